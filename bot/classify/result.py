@@ -7,6 +7,7 @@ Workflow = Literal["development", "performance", "migration", "research", "produ
 WORKFLOWS: tuple[Workflow, ...] = get_args(Workflow)
 Level = Literal["high", "medium", "low"]
 SpecialCase = Literal["vague", "unclear", "compound"]
+MAX_CONFIDENCE = 98
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +48,8 @@ class Classification:
     special_case: SpecialCase | None = None
     parts: tuple[str, ...] = ()
     question: str | None = None  # what to ask the author of a vague or unclear issue
+    options: tuple[str, ...] = ()  # the answers to suggest with the question
+    probabilities: tuple[float, ...] = ()  # the model's, in the order of WORKFLOWS; the rules have none
 
     def level(self, high: int = 80, medium: int = 60) -> Level:
         return "high" if self.confidence >= high else "medium" if self.confidence >= medium else "low"

@@ -1,22 +1,124 @@
 """An issue reduced to its author's own words."""
 
+import html
 import re
 from dataclasses import dataclass
 
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_FENCE = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)", re.DOTALL | re.MULTILINE)
+from bot.text import forms
+
+# Whichever opens first wins, so a comment inside a fence is code and a fence inside a comment is hidden.
+_HIDDEN_OR_CODE = re.compile(
+    r"(?=[`~<{])(?:"
+    r"(?P<fence>`{3,}+|~{3,}+)(?:(?P<inline>[^\n`~]++)(?P=fence)|[\w+#. -]*+(?P<fenced>.*?)(?:(?P=fence)[`~]*+|\Z))"
+    r"|(?P<span>`[^`\n]{1,200}+`)"
+    r"|<!--.*?(?:-->|\Z)"
+    r"|\{(?P<macro>code|noformat)(?::[^}\n]{0,200}+)?\}(?P<jira>.*?)(?:\{(?P=macro)\}|\Z)"
+    r"|<pre\b[^<>]{0,200}+>(?P<pre>.*?)(?:</pre>|\Z))",
+    re.DOTALL | re.IGNORECASE,
+)
+_HTML_HEADING = re.compile(r"<(summary|h[1-6])\b[^<>]{0,200}+>.{0,200}?</\1>", re.IGNORECASE | re.DOTALL)
+_HTML_BREAK = re.compile(r"<(?:br|/?p|/?li|/?div|/?tr)\b[^<>]{0,200}+>", re.IGNORECASE)
+_MARKUP = re.compile(
+    r"(?=[<!{\[])(?:"
+    r"</?(?:a|b|i|u|em|strong|img|video|details|span|font|kbd|code|sub|sup|[ou]l|t[dh]|table|tbody|thead|blockquote)"
+    r"\b[^<>]{0,500}+>"
+    r"|!\[[^\]\n]{0,200}+\]\([^)\n]{0,500}+\)"
+    r"|![\w .-]{1,100}\.(?:png|jpe?g|gif)(?:\|[^!\n]{0,80}+)?!"
+    r"|\{(?:quote|color|panel|html|anchor)(?::[^}\n]{0,200}+)?\}"
+    r"|\[~[\w.@:-]{1,100}+\])",
+    re.IGNORECASE,
+)
+_LINK = re.compile(r"\[([^\[\]|\n]{1,200}+)(?:\]\((http[^)\s]{1,500}+)\)|\|(http[^\]\s]{1,500}+)\])")
+_JIRA_CODE = re.compile(r"\{\{([^{}\n]{1,200}+)\}\}")
+_JIRA_HEADING = re.compile(r"h(?<!\Sh)[1-6]\. ?([^\n]{0,80}?)(?:  |$)", re.MULTILINE)
+_HEADING = re.compile(r"#{1,6}\s+(.*)|(?:\*\*|__)([^*]{1,500}+)\*\*\s*+:?$|\*([^*\s][^*]{0,60}+)\*\s*+:?$")
+_RULE = re.compile(r"[-=_*]{3,}+$")
+_LINE_MARKS = re.compile(r"(?:>\s*+)*+(?:(?:[-*+]|\d{1,3}[.)])\s++)?(?:\[([ xX]?)\](?:\s++|$))?")
+_LOG_LINE = re.compile(
+    r"[\[(]?(?:\d{4}[-/]\d\d[-/]\d\d[ T_]\d|\d\d[-/]\d\d(?:[-/]\d+)? \d\d:|\d\d:\d\d:\d\d|\w{3} +\d+ \d\d:\d\d:)"
+    r"|\[(?i:trace|debug|info|warn|warning|error|fatal) *\]|(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)[ :\]]"
+    r"|[VDIWEF]/\w+|npm (?:ERR!|WARN|error)|at [\w$.<>/]++ ?\(|at \S+:\d+|File \"|Traceback \(|Caused by: "
+    r"|Exception in thread|#\d+ +0x|(?:[a-z]\w*+\.)++\w*(?:Exception|Error)\b|[\w./\\-]++:\d+:(?:\d+:)? "
+    r"|(?:error|warning)(?:\[\w+\])?: |\$ \w|\||[^|]*+\|[^|]*+\||\w+_\w+: \S+$|[{}\])]+[;,]?$"
+)
+_CODE_SIGN = re.compile(r"[=;{}<>]|\w\(|\w[./_:]\w+[./_:]\w")
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
     title: str
     prose: str
-    logs: str  # pasted code, logs and stack traces
+    logs: str  # pasted code, logs, tables and stack traces
 
 
 def read_issue(title: str, body: str | None, fixed_text: frozenset[str] = frozenset()) -> Reading:
-    """`fixed_text` holds the lines of the repository's issue templates, which are not the author's."""
-    visible = _COMMENT.sub("", body or "")
-    lines = _FENCE.sub("", visible).splitlines()
-    prose = "\n".join(line for line in lines if line.strip() not in fixed_text)
-    return Reading(title.strip(), prose, "\n".join(fence[0] for fence in _FENCE.finditer(visible)))
+    """`fixed_text` comes from `template_text`: the words of the repository's templates, which are not the author's."""
+    logs: list[str] = []
+
+    def set_apart(match: re.Match[str]) -> str:
+        code = match["inline"] or match["fenced"] or match["jira"] or match["pre"]
+        if code:
+            logs.append(code.strip("\n"))
+        return match["span"] or ("\n" if code else "")
+
+    visible = _HIDDEN_OR_CODE.sub(set_apart, "\n".join((body or "").lstrip("\ufeff").splitlines()))
+    prose = _own_lines(without_markup(visible).split("\n"), fixed_text, logs)
+    if fixed_text:
+        logs = [line for line in "\n".join(logs).split("\n") if forms.key(line) not in fixed_text]
+    return Reading(forms.own_title(title, fixed_text), "\n".join(prose).strip(), "\n".join(logs))
+
+
+def read_description(text: str) -> Reading:
+    """Free text, whose first line serves as the title unless it is markup."""
+    first, _, rest = text.lstrip("\ufeff").strip().partition("\n")
+    if first.startswith(("<", "```", "~~~", "##", "**", "- [", "{")):
+        return read_issue("", text)
+    return read_issue(first.removeprefix("# "), rest)
+
+
+def without_markup(text: str) -> str:
+    """Drop HTML and Jira markup. Headings of either kind become Markdown headings."""
+    if "<" in text:
+        text = _HTML_BREAK.sub("\n", _HTML_HEADING.sub("\n", text))
+    text = _MARKUP.sub("", text).replace("\xa0", " ")
+    if "http" in text:
+        text = _LINK.sub(r"\1 \2\3", text)
+    text = _JIRA_HEADING.sub(r"\n# \1\n", _JIRA_CODE.sub(r"`\1`", text))
+    return html.unescape(text)
+
+
+def _own_lines(lines: list[str], fixed_text: frozenset[str], logs: list[str]) -> list[str]:
+    """The lines that the author wrote as prose. Unfenced logs and code are added to `logs`."""
+    prose: list[str] = []
+    in_details = False  # under a heading that asks for versions, a severity or the like
+    for raw, following in zip(lines, [*lines[1:], ""], strict=True):
+        line = raw.strip()
+        if not line:
+            if prose and prose[-1]:
+                prose.append("")
+            continue
+        heading = _heading(line, following)
+        if heading is not None:
+            in_details = forms.asks_for_details(heading)
+            continue
+        marks = _LINE_MARKS.match(line)
+        assert marks is not None  # every part is optional
+        words, box = line[marks.end() :], marks[1]
+        if not words or _RULE.match(line) or (fixed_text and forms.key(line) in fixed_text):
+            continue
+        if box is not None and (not box.strip() or forms.is_pledge(words)):
+            continue
+        if _LOG_LINE.match(words) or (raw.startswith(("    ", "\t")) and not marks[0] and _CODE_SIGN.search(line)):
+            logs.append(raw)
+        elif not (in_details and forms.is_detail(words)) and (answer := forms.without_prompt(words)):
+            prose.append(marks[0] + answer)
+    return prose
+
+
+def _heading(line: str, following: str) -> str | None:
+    if line[0] in "#*_" and (match := _HEADING.match(line)):
+        return match[1] or match[2] or match[3] or ""
+    # A long line above a rule is a paragraph that its author wanted to close, not a heading.
+    if following.startswith(("---", "===")) and len(line) <= len(following) + 20 and _RULE.match(following.strip()):
+        return line
+    return None

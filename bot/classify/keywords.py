@@ -1,0 +1,69 @@
+"""Finding each type's keywords in a text, and the types that labels name."""
+
+import tomllib
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from bot.classify.result import WORKFLOWS, Evidence, Workflow
+from bot.text.words import BREAKS, tokens
+
+TABLES = tomllib.loads(Path(__file__).with_name("keywords.toml").read_text(encoding="utf-8"))
+
+_GAP = "*"
+_LONGEST_GAP = 4
+_LABEL_WORDS = {word: workflow for workflow in WORKFLOWS for word in TABLES["labels"][workflow]}
+
+
+class Phrases:
+    """Whole-word phrases in named groups. Where two overlap, the longer one counts."""
+
+    def __init__(self, groups: Mapping[str, Sequence[str]], form: Callable[[str], str] = str) -> None:
+        names: dict[tuple[str, ...], list[str]] = {}
+        for group, phrases in groups.items():
+            for phrase in phrases:
+                names.setdefault(tuple(map(form, phrase.split())), []).append(group)
+        self._by_first: dict[str, list[tuple[tuple[str, ...], list[str]]]] = {}
+        for pattern in sorted(names, key=len, reverse=True):
+            self._by_first.setdefault(pattern[0], []).append((pattern[1:], list(dict.fromkeys(names[pattern]))))
+
+    def find(self, words: Sequence[str]) -> list[tuple[str, int, int]]:
+        """The group, start and end of each match."""
+        found: list[tuple[str, int, int]] = []
+        covered = 0
+        for start, word in enumerate(words):
+            if word in self._by_first and start >= covered:
+                for rest, groups in self._by_first[word]:
+                    if end := _match_end(rest, words, start + 1):
+                        found += [(group, start, end) for group in groups]
+                        covered = start + 1 if _GAP in rest else end
+                        break
+        return found
+
+
+def _match_end(pattern: tuple[str, ...], words: Sequence[str], at: int) -> int | None:
+    for index, part in enumerate(pattern):
+        if part == _GAP:
+            for skipped in range(at, min(at + _LONGEST_GAP, len(words))):
+                if words[skipped] in BREAKS:
+                    break
+                if end := _match_end(pattern[index + 1 :], words, skipped + 1):
+                    return end
+            return None
+        if at >= len(words) or words[at] != part:
+            return None
+        at += 1
+    return at
+
+
+def type_named_by(label: str) -> Workflow | None:
+    """ "kind/bug" names development. "performance bug" names performance, since any type can be called a bug."""
+    named = {_LABEL_WORDS[word] for word in tokens(label) if word in _LABEL_WORDS}
+    if len(named) > 1:
+        named.discard("development")
+    return named.pop() if len(named) == 1 else None
+
+
+def labelled_types(evidence: Evidence) -> dict[Workflow, str]:
+    """Each type that a label or the GitHub issue type names, with that label."""
+    labels = (*evidence.labels, evidence.issue_type or "")
+    return {workflow: label for label in labels if label and (workflow := type_named_by(label))}

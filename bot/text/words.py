@@ -1,0 +1,50 @@
+"""Words and their stems."""
+
+import re
+from functools import lru_cache
+
+_ADDRESS = re.compile(r"https?://\S+")
+_TOKEN = re.compile(r"\d++(?:\.[\dx]++)++|[^\W_]++(?:'[a-z]{1,2}\b)?|[.!?:;,](?!\S)|->|[\n→]")
+_ENDING = re.compile(r"(?:ions?|ings?|ness|ies|ied|ly|ed|es|(?<![su])s|e|y)$")
+_DOUBLED = re.compile(r"([bdgmnprt])\1$")
+_DENIAL_STARTS = frozenset({"not", "isn't", "no", "nothing", "unrelated", "don't"})
+_CLAUSE_WORD = r"(?:(?!but |it |the |and |so |just )[^\s.!?:;,]++ )"
+_DENIAL = re.compile(
+    r"(?<![^ ])(?:(?:not|isn't) (?:really |just )?(?:an? |about |related to |asking (?:for|to) (?:an? )?)"
+    rf"|nothing to do with |unrelated to |(?:no|don't|do not) need (?:to |for )?(?:an? )?){_CLAUSE_WORD}{{1,3}}"
+    rf"|(?<![^ ])no {_CLAUSE_WORD}{{1,2}}(?:is |are )?(?:needed|required|necessary|impact|issues?|problems?|concerns?) "
+)
+
+BREAKS = frozenset(".!?:;,\n")
+
+
+def tokens(text: str) -> list[str]:
+    """Lower-case words, version numbers, arrows and the marks that end a clause. Addresses are left out."""
+    return _TOKEN.findall(_ADDRESS.sub(" ", text).lower().replace("’", "'"))
+
+
+@lru_cache(maxsize=20_000)
+def stem(word: str) -> str:
+    """The same for "optimise", "optimized" and "optimization". It need not be a word."""
+    if len(word) <= 3:
+        return word
+    root = _ENDING.sub("", word.removesuffix("'s")[:40])
+    if len(root) < 3:
+        return word
+    if len(root) >= 6:
+        root = root.removesuffix("at")  # "migrate" and "migration" must meet
+    if len(root) >= 8:
+        root = root.removesuffix("ment").removesuffix("e")  # as must "document" and "documentation"
+    if len(root) > 4 and root.endswith(("is", "ys")):
+        root = root[:-1] + "z"
+    return _DOUBLED.sub(r"\1", root) if len(root) > 3 else root
+
+
+def without_denials(words: list[str]) -> list[str]:
+    """Drop what the author rules out: "not a performance problem", "no migration needed", "nothing to do with speed".
+
+    A plain "not" stays with its words, since "does not scale" and "not fast" are complaints.
+    """
+    if _DENIAL_STARTS.isdisjoint(words):
+        return words
+    return _DENIAL.sub(", ", " ".join(words) + " ").split(" ")[:-1]
