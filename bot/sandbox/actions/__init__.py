@@ -1,0 +1,1 @@
+"""Every change of state, with its checks and its webhook. People and the API both act through these."""

@@ -1,0 +1,1 @@
+"""A strict subset of GitHub's GraphQL API."""

@@ -1,0 +1,2 @@
+def mutates(route: str, body: bytes) -> bool:
+    return False

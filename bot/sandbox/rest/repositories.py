@@ -1,0 +1,71 @@
+import orjson
+
+from bot.sandbox.actions.refs import rules_for
+from bot.sandbox.model import ROLES, Dispatch, Rule
+from bot.sandbox.refusal import Json, Refusal, check_length, not_found
+from bot.sandbox.request import REPO, Answer, Request, endpoint
+
+MAX_EVENT_TYPE = 100
+MAX_PAYLOAD_KEYS = 10
+MAX_PAYLOAD_BYTES = 65_535
+_PERMISSION_OF_ROLE = {"triage": "read", "maintain": "write"}
+_REVIEW_SETTINGS = {
+    "required_approving_review_count": 0,
+    "dismiss_stale_reviews_on_push": False,
+    "require_code_owner_review": False,
+    "require_last_push_approval": False,
+    "required_review_thread_resolution": False,
+}
+
+
+@endpoint("GET", REPO, "metadata:read")
+def get_repository(request: Request) -> Answer:
+    return Answer(request.world.payloads.repository(request.repository))
+
+
+@endpoint("GET", REPO + "/collaborators/{username}/permission", "metadata:read", "write")
+def get_permission(request: Request) -> Answer:
+    account = request.world.accounts.get(request.params["username"].lower())
+    if account is None:
+        raise Refusal(404, f"{request.params['username']} is not a user")
+    role = request.repository.role(account) if account.type == "User" else None
+    base = role.base if role else "none"
+    name = role.name if role and base != "none" else ""
+    flags = zip(("pull", "triage", "push", "maintain", "admin"), ROLES[1:], strict=True)
+    permissions = {flag: ROLES.index(base) >= ROLES.index(needed) for flag, needed in flags}
+    user = {**request.world.payloads.user(account), "role_name": name, "permissions": permissions}
+    return Answer({"permission": _PERMISSION_OF_ROLE.get(base, base), "role_name": name, "user": user})
+
+
+@endpoint("GET", REPO + "/issue-types", "metadata:read")
+def list_issue_types(request: Request) -> Answer:
+    repository = request.repository
+    if repository.owner.type != "Organization":
+        raise not_found()
+    return Answer([request.world.payloads.issue_type(repository, name) for name in repository.issue_types])
+
+
+@endpoint("GET", REPO + "/rules/branches/{branch:path}", "metadata:read")
+def list_branch_rules(request: Request) -> Answer:
+    def show(rule: Rule) -> Json:
+        source = {"ruleset_source_type": "Repository", "ruleset_source": request.repository.full_name, "ruleset_id": 1}
+        return {
+            "type": rule.type,
+            **source,
+            **({"parameters": _REVIEW_SETTINGS} if rule.type == "pull_request" else {}),
+        }
+
+    return request.page(rules_for(request.repository, request.params["branch"]), show)
+
+
+@endpoint("POST", REPO + "/dispatches", "contents:write", "write")
+def dispatch(request: Request) -> Answer:
+    event_type, payload = request.required("event_type", str), request.optional("client_payload", dict) or {}
+    check_length("Dispatch", "event_type", event_type, MAX_EVENT_TYPE)
+    if len(payload) > MAX_PAYLOAD_KEYS:
+        message = f"No more than {MAX_PAYLOAD_KEYS} properties are allowed; {len(payload)} were supplied."
+        raise Refusal(422, f"Invalid request.\n\n{message}")
+    if len(orjson.dumps(payload)) > MAX_PAYLOAD_BYTES:
+        raise Refusal(422, "client_payload is too large.")
+    request.repository.dispatches.append(Dispatch(event_type, payload))
+    return Answer(status=204)
