@@ -1,0 +1,318 @@
+"""The work in one block's text."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from bot.extract import faults, phrasing
+from bot.extract.cues import hits
+from bot.extract.grammar import DETERMINERS, is_command, is_statement, mid_sentence, protect, reveal, stems, words_of
+from bot.extract.markers import PEOPLE, Marked, is_person, owner_after, unmark
+from bot.extract.proposal import Action, Confidence, Strength
+from bot.extract.titles import title_from
+from bot.extract.verbs import NOUN_LIKE, PRIMARY, base_form, is_past, is_verb, is_work_verb
+from bot.text.sentences import sentences
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """How the place of a block changes the reading of its words."""
+
+    floor: Strength = Strength.IMPLIED
+    commands: bool = True  # an imperative asks for work here, unlike in an agenda
+    listed: bool = False  # the block is an entry in a list of work, whatever its wording
+    verb: str = "add"  # for an entry without one
+    confidence: Confidence = "DEFAULT"  # of such an entry
+    tentative: bool = False  # the whole list is
+    reason: str = "An entry in a list of work"
+
+
+LISTED = Setting(Strength.FAINT, listed=True)
+_BY_MARKER = {
+    "action": Setting(Strength.FAINT, listed=True, confidence="RECOMMENDED", reason="Marked as work"),
+    "bug": Setting(Strength.FAINT, listed=True, verb="fix", confidence="RECOMMENDED", reason="Marked as a bug"),
+    "idea": Setting(Strength.FAINT, listed=True, tentative=True, reason="Marked as an idea"),
+}
+_LONGEST_SENTENCE = 1_200
+_OPENERS = re.compile(
+    r"(?:(?:also|and|but|so|then|next|finally|lastly|first|second|third|please|pls|plus|oh|ok|okay|yes|yeah|just|now|additionally|ideally|eventually|later|maybe|perhaps|possibly"
+    r"|potentially|probably|optionally|definitely|(?:longer|long|short)[ -]term|in the future|in addition|going forward|for now|at some point|btw|(?!apply|reply|supply|only)[a-z]{4,}ly),? "
+    r"|(?:if|when|once|after|before|for|in|on|as|to|while) [^,]{1,80}, (?!and |or ))+",
+    re.IGNORECASE,
+)
+_ASSIGNED = re.compile(
+    rf"(?:^|(?<=[,;:.-] )|(?<=\band ))({PEOPLE}|[Ss]omeone|(?:[Tt]he )?\w+ team) (to|will|is going to|is to|should|needs to|plans to|can you|please) "
+)
+_HEDGE = re.compile(
+    r"\b(?:maybe|perhaps|possibly|potentially|not sure|might|consider|think about|if we have time|if time permits|tbd)\b",
+    re.IGNORECASE,
+)
+_CONDITION = re.compile(r"(?:if|when|should (?!we))\b", re.IGNORECASE)
+_TO_THE_READER = re.compile(
+    r"\b(?:you|your|you're|yourself)\b|^(?:check out|check it|look at|find (?:out )?more|get (?:started|involved|in touch)|reach out|sign up|follow (?:the|these|us)|contact us|give it|consider (?:the|this|an?) "
+    r"|(?:download|watch|open|return|file|report|share|send|ask|search|list|name|link|work|comment|order|group|model|stage|script|style|stream|index|map|flag|host|post|demo|email|set|get|look|agree)\b(?! (?:up|an? |the |into|out|rid|on \w+ing)))",
+    re.IGNORECASE,
+)
+_JOINT = re.compile(r"(?:,? (?:and|plus|as well as)|[,;]|, (?=then))(?: ?(?:then|also|and))? (?=(\w[\w-]*) (\S+))")
+_DEPENDS = re.compile(r"\b(?:that|which|when|if|whether|how|where|so|because|by \w+ing|without|who)\b|[;:]| [-–—] ")
+_BACK_REFERENCE = re.compile(r"\b(?:it|them|its|their|this|these|those|there|accordingly|results?|findings|back)\b")
+_MISBEHAVES = re.compile(
+    r" (?=(?:is|are|isn't|aren't|does|do|doesn't|don't|can't|cannot|won't|never|no longer|keeps?|[a-z]{3,}[^s\W]s (?:the|an?|to|when|on|in|after|with|twice|all|too|out)) )"
+)
+
+
+def find_actions(text: str, listed: bool = False) -> list[Action]:
+    """`listed` says that the text is an entry in a list of work, so that a noun phrase or a gerund counts too."""
+    setting = LISTED if listed else Setting()
+    found = []
+    for sentence in sentences(text):
+        found += read_sentence(sentence, setting)
+        setting = Setting()
+    return found
+
+
+def read_sentence(sentence: str, setting: Setting) -> list[Action]:
+    sentence = sentence[:_LONGEST_SENTENCE]
+    protected = protect(sentence)
+    marked = unmark(protected)
+    if marked.marker == "closed":
+        return []
+    if marked.marker:
+        setting = _BY_MARKER[marked.marker]
+    reading = _Reading(sentence, protected, marked, setting)
+    actions = reading.assigned() or reading.commanded() or list(reading.cued()) or reading.listed()
+    if marked.marker or setting.tentative or setting.verb == "fix":
+        actions = [reading.as_marked(action) for action in actions]
+    return actions
+
+
+@dataclass(slots=True)
+class _Reading:
+    sentence: str
+    protected: str
+    marked: Marked
+    setting: Setting
+
+    @property
+    def offset(self) -> int:
+        return len(self.protected) - len(self.marked.text)
+
+    def assigned(self) -> list[Action]:
+        """ "Kim to update the docs, and Lee will review them"."""
+        text, found = self.marked.text, []
+        for match in _ASSIGNED.finditer(text):
+            rest = text[match.end() :]
+            verb = rest.partition(" ")[0]
+            if not self._is_assignment(match[1], match[2], verb, text[: match.start()]):
+                continue
+            if phrase := phrasing.from_verb_phrase(rest):
+                found.append((match, phrase))
+        actions: list[Action] = []
+        for place, (match, phrase) in enumerate(found):
+            end = found[place + 1][0].start() if place + 1 < len(found) else len(text)
+            phrase = phrase[: len(phrase) - (len(text) - end)]
+            span = (self.offset + match.start() if place else 0, self.offset + end)
+            owner = None if match[1].lower() == "someone" else match[1]
+            actions += self._actions(phrase, span, "RECOMMENDED", Strength.ASSIGNED, "Assigned to someone", owner)
+        return actions
+
+    def _is_assignment(self, who: str, link: str, verb: str, before: str) -> bool:
+        if who.startswith("@"):
+            return True
+        if not (is_person(who) or who.lower().endswith(("someone", " team"))) or not verb.islower():
+            return False
+        if link == "to":
+            return (
+                is_verb(verb)
+                and not who.endswith("s") | is_past(who)
+                or (self.setting.listed and is_work_verb(verb) and not before)
+            )
+        # "Redis will store sessions" has the same shape, so only what people do counts.
+        return verb in _HUMAN or (
+            link == "will" and self.setting.listed and self.setting.confidence == "RECOMMENDED" and is_verb(verb)
+        )
+
+    def commanded(self) -> list[Action]:
+        if not self.setting.commands:
+            return []
+        text = self.marked.text
+        opener = _OPENERS.match(text)
+        text = text[opener.end() :] if opener else text
+        text = re.sub(r"^@[\w-]+,? ", "", text)
+        reminder = text[:16].lower().startswith(("don't forget to", "remember to", "do not forget to"))
+        if not reminder and not is_command(text, self.setting.listed):
+            return []
+        if not self.setting.listed and (
+            _TO_THE_READER.search(text) or (opener and "," in opener[0] and _CONDITION.match(opener[0]))
+        ):
+            return []
+        if (
+            self.setting.verb == "fix"
+            and text.partition(" ")[0].lower() in NOUN_LIKE
+            and words_of(text)[1] not in DETERMINERS
+        ):
+            return []
+        phrase = phrasing.from_verb_phrase(text)
+        return (
+            self._actions(
+                phrase, (0, len(self.sentence)), "RECOMMENDED", Strength.STATED, "A clear action with its verb"
+            )
+            if phrase
+            else []
+        )
+
+    def cued(self) -> Iterator[Action]:
+        text, taken = self.marked.text, []
+        for hit in hits(text, self.setting.floor):
+            if not taken or (
+                hit.start > taken[-1].end + 8
+                and hit.cue.strength >= Strength.STATED
+                and _NEW_CLAUSE.search(text, 0, hit.start)
+            ):
+                taken.append(hit)
+            elif hit.cue.strength > taken[-1].cue.strength and hit.start > taken[-1].end:
+                taken[-1] = hit
+        # "The build is slow, so we should cache it" is one piece of work.
+        if len(taken) > 1 and taken[0].cue.needs_subject:
+            taken = taken[1:] if not _BACK_REFERENCE.search(taken[1].phrase[:30]) else taken[:1]
+        for place, hit in enumerate(taken):
+            end = taken[place + 1].start if place + 1 < len(taken) else len(text)
+            phrase = hit.phrase if end == len(text) else hit.phrase.removesuffix(text[end:])
+            start = self.offset + hit.start if place or len(text) > 240 else 0
+            confidence = "ALTERNATIVE" if hit.start and _CONDITION.match(text) else hit.cue.confidence
+            reason = (
+                f'{hit.cue.reason} ("{reveal(hit.words).lower()}")'
+                if len(hit.words) > 2 and not hit.cue.needs_subject
+                else hit.cue.reason
+            )
+            speaker = (
+                self.marked.label if hit.words[:2] in ("I ", "I'") and is_person(self.marked.label or "") else None
+            )
+            yield from self._actions(phrase, (start, self.offset + end), confidence, hit.cue.strength, reason, speaker)
+
+    def listed(self) -> list[Action]:
+        setting, text, label = self.setting, self.marked.text, self.marked.label
+        if not setting.listed or not text.strip():
+            return []
+        opener = _OPENERS.match(text)
+        text = text[opener.end() :] if opener else text
+        first = text.partition(" ")[0].lower()
+        if first.rstrip(".!") in ("none", "n/a", "nothing", "tbd", "see", "thanks", "todo") or text.startswith("http"):
+            return []
+        topic = label if label and not label.startswith("@") and not self.protected.startswith("[") else None
+        if text.endswith("?") and (question := phrasing.from_question(text)):
+            phrase: str | None = question
+        elif setting.verb == "fix" and (verb := _MISBEHAVES.search(text)) and verb.start():
+            phrase = faults.from_misbehaviour(text[: verb.start()], text[verb.end() :])
+        elif first in ("don't", "never") and setting.confidence == "RECOMMENDED":
+            phrase = text
+        elif topic and not (is_person(topic) and setting.confidence == "RECOMMENDED"):
+            phrase = phrasing.from_entry(topic, setting.verb)
+        elif (
+            is_past(first)
+            and base_form(first)
+            and first not in ("improved", "automated", "broken", "shared", "hidden")
+            and setting.verb != "fix"
+        ):
+            phrase = None
+        elif is_statement(text):
+            phrase = f"fix: {mid_sentence(text)}" if setting.verb == "fix" else None
+        else:
+            phrase = phrasing.from_entry(text, setting.verb)
+        return (
+            self._actions(phrase, (0, len(self.sentence)), setting.confidence, Strength.IMPLIED, setting.reason)
+            if phrase
+            else []
+        )
+
+    def as_marked(self, action: Action) -> Action:
+        if self.setting.tentative:
+            return replace(action, confidence="ALTERNATIVE", rationale=self.setting.reason)
+        if action.confidence == "ALTERNATIVE":
+            return action
+        strength = Strength.ASSIGNED if self.marked.marker else action.strength
+        return replace(action, confidence=self.setting.confidence, rationale=self.setting.reason, strength=strength)
+
+    def _actions(
+        self,
+        phrase: str,
+        span: tuple[int, int],
+        confidence: Confidence,
+        strength: Strength,
+        reason: str,
+        owner: str | None = None,
+    ) -> list[Action]:
+        clause = self.protected[span[0] : span[1]]
+        if confidence != "ALTERNATIVE" and (doubt := _doubt(clause, phrase)):
+            confidence, reason = "ALTERNATIVE", doubt
+        label = self.marked.label
+        named = label if label and is_person(label) and self.setting.confidence == "RECOMMENDED" else None
+        owner = owner or self.marked.owner or named or owner_after(self.sentence)
+        parts = _parts(phrase, self.setting.listed)
+        actions = []
+        for place, part in enumerate(parts):
+            name = title_from(part)
+            if " " not in name:
+                continue
+            words = self._clause_of(parts, place, span) if len(parts) > 1 else self.sentence[span[0] : span[1]]
+            actions.append(
+                Action(name, words.strip(" ,;"), self.sentence, confidence, reason, strength, owner and reveal(owner))
+            )
+        return actions
+
+    def _clause_of(self, parts: list[str], place: int, span: tuple[int, int]) -> str:
+        """Each part keeps the note's words after its verb, by which it is found again."""
+        tail = parts[place].partition(" ")[2]
+        at = self.protected.find(tail, span[0])
+        if at < 0:
+            return self.sentence[span[0] : span[1]]
+        return self.sentence[self.protected.rfind(" ", 0, at - 1) + 1 if place else span[0] : at + len(tail)]
+
+
+_HUMAN = frozenset(
+    "add ask circulate contact coordinate create discuss document draft email evaluate figure file finish fix follow implement investigate look open organise organize own ping"
+    " prepare present propose prototype publish put reach refactor research review rewrite schedule send set share submit sync take talk test try update work write".split()
+)
+_NEW_CLAUSE = re.compile(r"(?:[;,]|\b(?:and|also|so|but|then)|[-–—]) $")
+
+
+def _doubt(clause: str, phrase: str) -> str | None:
+    if clause.rstrip().endswith("?") and not re.search(
+        r"\b(?:can|could) (?:you|someone|somebody|anyone)\b", clause, re.IGNORECASE
+    ):
+        return "Asked as a question"
+    lead = clause[: max(0, len(clause) - len(phrase)) + 16]
+    hedge = _HEDGE.search(lead) or re.search(
+        r"\b(?:maybe|perhaps|if we have time|if time permits)\W*$", clause[-24:], re.IGNORECASE
+    )
+    return f'Tentative ("{hedge[0].lower().rstrip(".")}")' if hedge else None
+
+
+def _parts(phrase: str, listed: bool) -> list[str]:
+    """ "Add a cache and fix the login" is two pieces of work; "add a cache and document it" is one."""
+    parts, start = [], 0
+    for joint in _JOINT.finditer(phrase):
+        head, tail = phrase[start : joint.start()], phrase[joint.end() :]
+        verb, first = base_form(joint[1]), head.partition(" ")[0].lower()
+        if not verb or (
+            verb != joint[1] and not (joint[1].endswith("ing") and verb in PRIMARY - NOUN_LIKE and "ing " not in head)
+        ):
+            continue
+        if head.count(" ") < 1 or _DEPENDS.search(head) or _BACK_REFERENCE.search(tail[:60]) or not is_work_verb(verb):
+            continue
+        tail = verb + tail[len(joint[1]) :]
+        if (
+            not is_command(tail)
+            or (verb in NOUN_LIKE - {"update", "upgrade"} and joint[2] not in DETERMINERS)
+            or joint[2] in ("and", "or")
+        ):
+            continue
+        both_primary = verb in PRIMARY and first in PRIMARY
+        if both_primary or joint[0].startswith(";") or (not listed and verb in PRIMARY):
+            if not stems(head.partition(" ")[2]) & stems(tail.partition(" ")[2][:60]) and not re.match(
+                r"\w+ (?:unit )?tests?\W*$", tail
+            ):
+                parts.append(head)
+                start = joint.end()
+    parts.append(phrase[start:])
+    return [parts[0], *(f"{base_form(part.partition(' ')[0])} {part.partition(' ')[2]}" for part in parts[1:])]

@@ -1,0 +1,50 @@
+"""Labels and priority, from the words of an item."""
+
+import re
+from typing import cast
+
+from bot.extract.data import load_table
+from bot.extract.proposal import Confidence, Priority
+
+_TABLE = load_table("labels")
+_AREAS, _KINDS, _PRIORITIES = (
+    {name: re.compile(rf"\b(?:{words})\b") for name, words in _TABLE[part].items()}
+    for part in ("areas", "kinds", "priorities")
+)
+_ADDS = (
+    "add ",
+    "implement ",
+    "support ",
+    "allow ",
+    "introduce ",
+    "create ",
+    "build ",
+    "improve ",
+    "let ",
+    "make it possible ",
+)
+
+
+def labels_for(text: str, topic: str = "") -> tuple[str, ...]:
+    """`topic`, such as the heading above, tells the area when the text does not."""
+    text = text.lower()
+    areas = _matching(_AREAS, text) or _matching(_AREAS, topic.lower())
+    kinds = _matching(_KINDS, text) or (("feature",) if text.startswith(_ADDS) else ())
+    return areas + kinds
+
+
+def stated_priority(text: str) -> Priority | None:
+    text = text.lower().replace("’", "'")
+    urgency = _matching(_PRIORITIES, _PRIORITIES["low"].sub("", text)) or _matching(_PRIORITIES, text)
+    return cast(Priority, urgency[0]) if urgency else None
+
+
+def usual_priority(confidence: Confidence, labels: tuple[str, ...]) -> Priority:
+    """For an item whose note does not say how urgent it is."""
+    if confidence == "ALTERNATIVE":
+        return "low"
+    return "high" if "security" in labels and confidence == "RECOMMENDED" else "medium"
+
+
+def _matching(patterns: dict[str, re.Pattern[str]], text: str) -> tuple[str, ...]:
+    return tuple(name for name, pattern in patterns.items() if pattern.search(text))

@@ -1,0 +1,105 @@
+"""What people put around an item: "AI:", "Bug:", a speaker, an owner, "(done)"."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.extract.grammar import FUNCTION_WORDS
+from bot.extract.verbs import base_form
+
+Marker = Literal["action", "bug", "idea", "closed"]
+
+_NAME = r"(?:@[\w/-]+|[A-Z][\w'-]*(?: [A-Z][\w'-]*\.?)?)"
+PEOPLE = rf"{_NAME}(?:(?:, | and | & | ?/ ?| ?\+ ?){_NAME}){{0,3}}"
+_MARKER = re.compile(
+    r"\[?(?:(?P<action>(?-i:AI|AIs|AP|AR)|actions?(?: items?| points?)?|to[ -]?do|fixme|next steps?|follow[ -]?ups?|task|feature(?: request)?|enhancement|urgent|critical|blocker|p[0-4]"
+    r"|(?:must|nice)[ -](?:to[ -])?have|request)"
+    r"|(?P<bug>bug|known issue|regression|defect)|(?P<idea>idea|proposal|suggestion|maybe|wish|stretch(?: goal)?)"
+    r"|(?P<closed>done|fixed|completed?|resolved|shipped|merged|rejected|declined|dropped|cancell?ed|won'?t ?(?:fix|do)|non-goal|out of scope|not doing|yesterday|added|changed|removed|bugfix|example|workaround))"
+    r"(?: ?#?\d+)?(?: ?[(\[](?P<owner>[^()\[\]]{1,40})[)\]]| (?:for )?(?P<named>@[\w-]+|(?-i:[A-Z]\w+))(?=:))?(?:\]:? ?|: ?| [-–—]+>? |(?<=(?-i:TODO)) |(?<=(?-i:FIXME|CTION)) |(?<=(?-i:AI)) (?=@))",
+    re.IGNORECASE,
+)
+_LABEL = re.compile(
+    r"\[(?P<bracketed>[^\[\]]{1,30})\](?!\[)(?: ?[-–—:])? |(?P<plain>[^\s:]+(?: [^\s:]+){0,4}?)(?:: | [-–—]+>? )"
+)
+_DECORATION = re.compile(r"(?:[^\w`\"“'\[(@#.$<-]|-+>? |:[\w+-]+:|\(?(?:\d{1,2}|[a-z])[.)] )+")
+_PEOPLE = re.compile(PEOPLE)
+_OWNER_AFTER = re.compile(
+    rf"(?i:\b(?:owner|assignee|assigned to|dri):? )({PEOPLE})|[(\[]({PEOPLE})(?:, [^()\[\]]{{1,24}})?[)\]]\.?$|(?: [-–—]+>? | → )({PEOPLE})\.?$|(?<!\bto)(?<!with)(?<!from)(?<!\bask)(?<!ping) (@[\w-]+)\.?$"
+)
+_CLOSED = re.compile(
+    r"^(?:✅|✔|✓|❌|:white_check_mark:|:heavy_check_mark:|:x:)|(?:✅|✔\ufe0f?|✓|:white_check_mark:|:heavy_check_mark:)$"
+    r"|(?:[(\[]|[-–—:>→,] |\. )\[?(?:already |now |this is |status: )?(?:done|fixed|completed?|resolved|shipped|merged|landed|implemented|rejected|declined|dropped|cancell?ed|won'?t ?(?:fix|do)|obsolete|not needed"
+    r"|no longer needed|out of scope)(?:[)\]!]|\.?$|[,:;] | (?:in|by|on|last|yesterday|already|as|via|with|because) )|\b(?-i:DONE|WONTFIX)\b",
+    re.IGNORECASE,
+)
+_NOT_PEOPLE = frozenset(
+    "note notes question q a answer update status decision summary problem goal agreed result context today high low medium optional wip tbd docs backend frontend"
+    " time ability option need needs way how plan plans going nice good best easy hard happy able ready thanks welcome due prior back access migration"
+    " idea proposal changes improvements fixes links steps ways things nothing something everything team all".split()
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Marked:
+    text: str  # what follows the markers
+    marker: Marker | None = None
+    label: str | None = None  # a speaker, an owner or a topic in front of it
+    owner: str | None = None
+
+
+def unmark(sentence: str) -> Marked:
+    marker: Marker | None = None
+    label = owner = None
+    for _ in range(3):
+        if decoration := _DECORATION.match(sentence):
+            sentence = sentence[decoration.end() :]
+        if found := _MARKER.match(sentence):
+            marker = (
+                "closed"
+                if found["closed"]
+                else "bug"
+                if found["bug"]
+                else "idea"
+                if found["idea"]
+                else marker or "action"
+            )
+            owner = found["owner"] or found["named"] or owner
+        elif label is None and (found := _LABEL.match(sentence)) and _is_label(found["bracketed"] or found["plain"]):
+            label = found["bracketed"] or found["plain"]
+        else:
+            break
+        sentence = sentence[found.end() :]
+    return Marked(sentence, marker, label, owner)
+
+
+def _is_label(words: str) -> bool:
+    first, _, rest = words.lower().partition(" ")
+    return not rest or not (
+        base_form(first) == first
+        or first in FUNCTION_WORDS
+        or FUNCTION_WORDS & set(rest.split()) - {"and"}
+        or "need" in words
+    )
+
+
+def is_person(words: str) -> bool:
+    first = words.partition(" ")[0].lower()
+    plain_word = (
+        first in _NOT_PEOPLE
+        or first in FUNCTION_WORDS
+        or (base_form(first) and first != "mark")
+        or first.endswith(("ing", "tion", "ment"))
+    )
+    return bool(_PEOPLE.fullmatch(words)) and not plain_word and not re.fullmatch(r"[A-Z]+\d*|v?\d.*", words)
+
+
+def owner_after(sentence: str) -> str | None:
+    found = _OWNER_AFTER.search(sentence, max(0, len(sentence) - 80))
+    owner = next(filter(None, found.groups())) if found else None
+    return owner if owner and is_person(owner) else None
+
+
+def is_closed(text: str) -> bool:
+    """Whether an entry says of itself that it is done or dropped."""
+    return _CLOSED.search(text) is not None

@@ -1,0 +1,166 @@
+"""A note becomes proposals."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from bot.errors import UserError
+from bot.extract.actions import Setting, read_sentence
+from bot.extract.context import is_vague, is_withdrawn, merged, resolved
+from bot.extract.labels import labels_for, stated_priority, usual_priority
+from bot.extract.markers import is_closed, is_person
+from bot.extract.proposal import Action, Extraction, Proposal, Strength
+from bot.extract.sections import Place, entry_setting, places, section_kind, work_cell
+from bot.text.blocks import Block, parse_blocks
+from bot.text.sentences import sentences
+
+LONGEST_NOTE = 1_000_000
+_LONGEST_DESCRIPTION = 1_200
+_NOTES_TITLE = re.compile(
+    r"\b(?:(?:meeting|sync|call|planning|review|workshop|offsite|kick-?off|interview|session|triage|design) notes|notes? from|minutes(?! (?:to|of|after|ago))(?<!\d minutes)|brainstorm\w*|retro(?:spective)?|post-?mortem"
+    r"|stand-?up|action items|(?:weekly|monthly|team|community) (?:sync|meeting|call)|sprint planning|ideas (?:for|from))\b|^notes\b|\bideas$|\bmeeting\b.*\d",
+    re.IGNORECASE,
+)
+_NOTES_HEADING = re.compile(
+    r"^\W{0,8}(action items?|attendees|participants|agenda|meeting notes|minutes|brainstorm\w*|what went (?:well|wrong))\W*?(?::|$)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_OWNER_COLUMN = re.compile(r"owner|who|assign|responsible|dri", re.IGNORECASE)
+_FINISHED = re.compile(
+    r"\W*(?:done|complete[d]?|fixed|closed|resolved|shipped|merged|rejected|dropped|cancell?ed|won'?t ?(?:fix|do))\b|✅|✔|✓",
+    re.IGNORECASE,
+)
+
+
+def extract_issues(markdown: str) -> Extraction:
+    if len(markdown) > LONGEST_NOTE:
+        raise UserError(
+            f"This note has {len(markdown):,} characters, and the limit is {LONGEST_NOTE:,}. Extract it in parts."
+        )
+    blocks = parse_blocks(markdown)
+    return Extraction(tuple(_distinct(_proposals(blocks))), len(blocks))
+
+
+def looks_like_notes(title: str, body: str | None) -> bool:
+    """Whether an issue is plainly meeting notes or a brainstorm, with work in it."""
+    body = (body or "")[:20_000]
+    headings = {heading.lower()[:6] for heading in _NOTES_HEADING.findall(body)}
+    if not (_NOTES_TITLE.search(title) or len(headings) > 1 or "action" in headings):
+        return False
+    return len(extract_issues(body).proposals) > 1
+
+
+def _proposals(blocks: Sequence[Block]) -> Iterator[Proposal]:
+    children: dict[int | None, list[Block]] = {}
+    for block in blocks:
+        children.setdefault(block.parent, []).append(block)
+    # A quotation in a conversation repeats someone else, unless the whole note was pasted as one.
+    skips_quotes = sum(len(block.text) * (-1 if block.quoted else 4) for block in blocks) > 0
+    proposed: set[int] = set()
+    for index, (block, place) in enumerate(zip(blocks, places(blocks), strict=True)):
+        if place.setting is None or block.kind == "code" or (block.quoted and skips_quotes):
+            continue
+        details = children.get(index, [])
+        setting = _setting(block, place.setting, details, block.parent in proposed)
+        actions = list(_actions(block, place, setting)) if setting else []
+        if details and any(is_withdrawn(detail.text) for detail in details if detail.ticked is None):
+            actions = []
+        if actions or block.parent in proposed:
+            proposed.add(index)
+        owner = _owner(block, blocks)
+        for action, context in actions:
+            yield _proposal(action, block, place, context, details, owner)
+
+
+def _setting(block: Block, setting: Setting, details: list[Block], under_a_proposal: bool) -> Setting | None:
+    if block.kind == "heading":
+        return None
+    if under_a_proposal and block.ticked is None:
+        return Setting(Strength.ASSIGNED, commands=False)
+    if any(detail.kind == "item" for detail in details) and block.ticked is None:
+        is_topic = not setting.listed and re.search(r"#\d+|https?://", block.text) is not None
+        is_group = block.text.count(" ") < 3 or any(detail.ticked is not None for detail in details)
+        return replace(setting, listed=setting.listed and not is_group, commands=setting.commands and not is_topic)
+    return setting
+
+
+def _actions(block: Block, place: Place, setting: Setting) -> Iterator[tuple[Action, str]]:
+    """Each action of a block, with the sentences that belong to it."""
+    text = block.text
+    if block.kind == "row":
+        if any(_FINISHED.match(cell) for _, cell in block.cells if cell.count(" ") < 4):
+            return
+        cell = work_cell(block)
+        text = text if cell is None else block.cells[cell][1]
+    said = sentences(text)
+    found: list[tuple[int, Action]] = []
+    later = replace(setting, listed=False) if setting.listed else setting
+    for number, sentence in enumerate(said):
+        if place.is_label and number == len(said) - 1:
+            break
+        if block.kind == "paragraph" and len(sentence) < 40 and sentence.endswith(":") and section_kind(sentence):
+            setting = entry_setting(sentence)
+            later = replace(setting, listed=False)
+            continue
+        is_entry = number == 0 or (block.kind == "paragraph" and not said[number - 1].endswith((".", "?", "!")))
+        for action in read_sentence(sentence, setting if is_entry else later):
+            action = resolved(action, said[number - 1] if number else "", place.topic)
+            if found and (joined := merged(found[-1][1], action, number - found[-1][0], block.kind != "paragraph")):
+                found[-1] = (found[-1][0], joined)
+            elif not is_vague(action.name):
+                found.append((number, action))
+    for rank, (number, action) in enumerate(found):
+        end = max(found[rank + 1][0], number + 1) if rank + 1 < len(found) else len(said)
+        after = said[number + 1 : min(end, number + 4)]
+        if any(is_withdrawn(sentence) for sentence in after[:2]) or is_closed(action.sentence[-60:]):
+            continue
+        yield action, " ".join([*said[max(0, number - 2) if rank == 0 else number : number + 1], *after])
+
+
+def _owner(block: Block, blocks: Sequence[Block]) -> str | None:
+    parent = blocks[block.parent].text.rstrip(":") if block.parent is not None else ""
+    in_cell = next((cell for column, cell in block.cells if cell and _OWNER_COLUMN.search(column)), None)
+    return in_cell or (parent if parent and len(parent) < 40 and is_person(parent) and block.ticked is False else None)
+
+
+def _proposal(
+    action: Action, block: Block, place: Place, context: str, details: list[Block], owner: str | None
+) -> Proposal:
+    if block.kind == "row":
+        context = "\n".join(f"{column}: {cell}" for column, cell in block.cells if cell)
+    bullets = [
+        "- " + " ".join(detail.text.split()) for detail in details[:20] if detail.kind != "code" and not detail.struck
+    ]
+    description = "\n".join([context, *bullets])
+    labels = labels_for(action.name, place.topic)
+    stated = stated_priority(context if block.kind == "row" else action.clause)
+    if not stated and block.headings:
+        stated = stated_priority(block.headings[-1][:80])
+    return Proposal(
+        name=action.name,
+        description=description
+        if len(description) <= _LONGEST_DESCRIPTION
+        else description[: _LONGEST_DESCRIPTION - 1] + "…",
+        confidence=action.confidence,
+        source_block_id=block.id,
+        source_text=action.clause,
+        labels=labels,
+        priority=stated or usual_priority(action.confidence, labels),
+        rationale=action.rationale,
+        owner=action.owner or owner,
+        first_line=block.first_line,
+        last_line=block.last_line,
+    )
+
+
+def _distinct(proposals: Iterator[Proposal]) -> list[Proposal]:
+    """Notes repeat their items in a summary. The firmer wording of each stays."""
+    kept: dict[frozenset[str], Proposal] = {}
+    for proposal in proposals:
+        key = frozenset(re.findall(r"\w+", proposal.name.lower())) - {"a", "an", "the", "our"}
+        earlier = kept.get(key)
+        if earlier is None or (
+            proposal.confidence == "RECOMMENDED" and (earlier.confidence != "RECOMMENDED" or proposal.owner)
+        ):
+            kept[key] = proposal
+    return list(kept.values())

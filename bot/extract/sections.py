@@ -1,0 +1,269 @@
+"""What the structure of a note says about each block: under "Action items" all is work, under "Non-goals" nothing."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from bot.extract.actions import Setting
+from bot.extract.data import load_table
+from bot.extract.grammar import is_statement
+from bot.extract.markers import is_closed, is_person
+from bot.extract.proposal import Strength
+from bot.extract.verbs import base_form, is_past, is_work_verb
+from bot.text.blocks import Block
+from bot.text.sentences import sentences
+
+_KINDS = {
+    kind: re.compile(rf"\b(?:{words.replace(chr(10), '')})(?!\w)") for kind, words in load_table("sections").items()
+}
+_TRIM = re.compile(r"^[\W\d_]+|\s*\([^()]{0,60}\)\W*$|[\W_]+$")
+_VERSION = re.compile(r"(?:^|[\s\[])v?\d+\.\d+(?:\.\d+|\.x)?\b", re.IGNORECASE)
+_DATE = re.compile(r"\b(?:19|20)\d\d\b")
+_CREDIT = re.compile(
+    r"(?:#\d+|@[\w-]+|\b[0-9a-f]{7,10})\)?\.?$|^(?:bugfix|enhancement|change|fix|enh|chg|sec) #\d+", re.IGNORECASE
+)
+_INTRODUCES = [
+    (kind, re.compile(pattern))
+    for kind, pattern in (
+        ("excluded", r"\b(?:won't|will not|not going to|decided (?:not|against)|rejected|ruled out|out of scope|non-goals?|(?:do not|don't) (?:plan|want|intend)|considered (?:the|these|\w+ (?:options|alternatives)))\b"),
+        ("instructions", r"\b(?:you|your|to reproduce|for example|as follows|works (?:like|by)|like (?:this|so))\b"),
+        ("ideas", r"\b(?:could|might|may want|ideas?|possibilit\w+|possible|potential|considering|maybe|nice to have)\b"),
+        ("actions", r"\b(?:action items?|next steps|to-?dos?|follow-?ups?|tasks|(?:we|i)(?:'ll| \w+)? ?(?:will|need|have to|must|plan|intend|agreed|are going|are planning)|we'll|we're (?:going|planning)|(?:left|remains?|things|work) to (?:do|be done)|remaining|needs? (?:doing|to (?:be done|happen)))\b"),
+        ("plans", r"\b(?:we (?:\w+ )?(?:should|want|would like|hope|aim)|we'd like|plan(?:s|ned)?|road ?map|goals?|future|priorities|focus(?:ing)? on|working on|missing|wish\w*|improvements|upcoming|asked for|next)\b"),
+        ("done", r"\b(?:we(?: have|'ve)? (?:also |already )?(?:\w+ed|did|made|took|built)|(?:this|the) (?:release|version|update)|were|has been|have been|changes|last (?:week|month|sprint))\b"),
+        ("bugs", r"\b(?:bugs|broken)\b"),
+        ("problems", r"\b(?:problems|issues|gaps|limitations)\b"),
+    )
+]  # fmt: skip
+_OPEN_VERB = re.compile(
+    r"\b(?:should|must|will|to) ([a-z]+)(?: the following(?: \w+)?| these(?: \w+)?)?$|^([a-z]+)(?: the following(?: \w+)?| these(?: \w+)?)?$"
+)
+_NAMES_WORK = re.compile(
+    r"\b(?:action|task|todo|to do|work|item|follow|next step|what|description|title|summary|feature|idea|fix|issue|bug|improvement)",
+    re.IGNORECASE,
+)
+_LONGEST_LABEL = 60
+
+_PROSE = Setting()
+_OPEN = Setting(Strength.FAINT)
+_MARKED_ONLY = Setting(Strength.ASSIGNED, commands=False)
+# For each kind of section: how its paragraphs are read, and how its list entries are.
+_SETTINGS: dict[str | None, tuple[Setting, Setting]] = {
+    None: (_PROSE, _PROSE),
+    "done": (_MARKED_ONLY, _MARKED_ONLY),
+    "instructions": (_MARKED_ONLY, _MARKED_ONLY),
+    "background": (Setting(Strength.STATED, commands=False),) * 2,
+    "agenda": (_PROSE, Setting(commands=False)),
+    "problems": (_OPEN, _OPEN),
+    "questions": (
+        _OPEN,
+        Setting(Strength.FAINT, listed=True, verb="decide on", tentative=True, reason="An open question"),
+    ),
+    "bugs": (
+        _OPEN,
+        Setting(Strength.FAINT, listed=True, verb="fix", confidence="RECOMMENDED", reason="Listed as a bug"),
+    ),
+    "actions": (
+        _OPEN,
+        Setting(Strength.FAINT, listed=True, confidence="RECOMMENDED", reason="Listed as an action item"),
+    ),
+    "plans": (_OPEN, Setting(Strength.FAINT, listed=True, reason="Listed among plans")),
+    "ideas": (_OPEN, Setting(Strength.FAINT, listed=True, reason="Listed among ideas")),
+}
+_PAST_OR_PLANNED = ("plans", "bugs", "ideas", "problems")
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    kind: str | None
+    setting: Setting | None  # None: not to be read
+    topic: str = ""  # the nearest heading or parent that names a subject
+    is_label: bool = False  # the block introduces what follows
+
+
+def section_kind(title: str) -> str | None:
+    title = _TRIM.sub("", title[:200].lower().replace("’", "'"))
+    return next((kind for kind, pattern in _KINDS.items() if pattern.search(title)), None)
+
+
+def entry_setting(label: str) -> Setting:
+    """For the lines that follow a label, such as "Action items:", within one paragraph."""
+    return _SETTINGS.get(section_kind(label), _SETTINGS["done"])[1]
+
+
+def places(blocks: Sequence[Block]) -> Iterator[Place]:
+    """One for each block."""
+    inside: dict[int, Place] = {}  # how a parent or a lead-in has the entries under it read
+    stack: list[tuple[int, str | None, str]] = []
+    parents = {block.parent for block in blocks} | {block.lead_in for block in blocks}
+    history = _history_sections(blocks)
+    for index, block in enumerate(blocks):
+        level = block.level if block.kind == "heading" else 7 if _is_pseudo_heading(block, index in parents) else 0
+        if level:
+            while stack and stack[-1][0] >= level:
+                stack.pop()
+            outer, topic = stack[-1][1:] if stack else (None, "")
+            own = "excluded" if block.struck else section_kind(block.text)
+            stack.append(
+                (
+                    level,
+                    _within(outer, own, block),
+                    topic if own or _DATE.search(block.text) else block.text.rstrip(":"),
+                )
+            )
+        kind, topic = stack[-1][1:] if stack else (None, "")
+        if block.headings in history and kind != "bugs":
+            kind = "done"
+        above = inside.get(block.parent if block.parent is not None else -1)
+        if block.lead_in is not None and block.lead_in in inside:
+            above = inside[block.lead_in]
+        place = _place(
+            block,
+            above or Place(kind, None if kind == "excluded" else _SETTINGS[kind][block.kind != "paragraph"], topic),
+        )
+        if index in parents:
+            inside[index], introduces = _under(block, place)
+            place = replace(place, is_label=introduces)
+        yield replace(place, is_label=True) if level and (block.kind == "heading" or own) else place
+
+
+def _is_pseudo_heading(block: Block, leads_a_list: bool) -> bool:
+    if block.kind != "paragraph" or block.level or len(block.text) > _LONGEST_LABEL or block.text.endswith("."):
+        return False
+    if block.bold:
+        return "\n" not in block.text
+    return (
+        not leads_a_list
+        and block.text.count(" ") < 3
+        and "\n" not in block.text
+        and section_kind(block.text) is not None
+        and not is_statement(block.text)
+    )
+
+
+def _within(outer: str | None, own: str | None, heading: Block) -> str | None:
+    if outer == "excluded" and own not in ("actions", "plans", "questions"):
+        return outer
+    if (
+        outer == "done"
+        and own in _PAST_OR_PLANNED
+        and not re.search(r"known|next|future|upcoming|plan|lesson|wrong", heading.text, re.IGNORECASE)
+    ):
+        return outer
+    if outer == "actions" and own in ("plans", "background"):
+        return outer
+    if own is None and outer == "agenda":
+        return None
+    return own or outer
+
+
+def _history_sections(blocks: Sequence[Block]) -> set[tuple[str, ...]]:
+    """The sections of a changelog: under a released version, or mostly in the past tense or credited to a change."""
+    entries: dict[tuple[str, ...], list[Block]] = {}
+    for block in blocks:
+        entries.setdefault(block.headings, []).append(block)
+    found = set()
+    for headings, section in entries.items():
+        version = next((heading for heading in headings if _VERSION.search(heading[:60])), None)
+        if version is None or any(
+            re.search(
+                r"road ?map|plan|to-?do|next|future|upcoming|target|due|goals|action|meeting|retro",
+                heading,
+                re.IGNORECASE,
+            )
+            for heading in headings
+        ):
+            continue
+        items = [block.text for block in section if block.kind == "item" and block.ticked is None]
+        recorded = sum(
+            bool(_CREDIT.search(text[-40:]) or _CREDIT.match(text) or is_past(text.partition(" ")[0])) for text in items
+        )
+        if (
+            _DATE.search(version)
+            or recorded * 4 > len(items)
+            or (items and re.fullmatch(r"\W*(?:v|version |release )?[\d.]+\W*", version, re.IGNORECASE))
+        ):
+            found.add(headings)
+    return found
+
+
+def _place(block: Block, around: Place) -> Place:
+    setting = around.setting
+    if setting is None or block.ticked or block.struck or (block.kind == "item" and is_closed(block.text)):
+        return Place("excluded", None)
+    if block.ticked is False and around.kind != "instructions" and (around.kind != "agenda" and not setting.listed):
+        setting = _SETTINGS["actions"][1]
+    elif block.kind == "paragraph" and block.level:
+        setting = replace(setting, listed=False)
+    elif block.kind == "paragraph" and around.kind in ("actions", "bugs") and _is_entry(block.text):
+        setting = _SETTINGS[around.kind][1]
+    elif block.kind == "row" and work_cell(block) is None:
+        setting = _MARKED_ONLY
+    elif (
+        block.kind == "row"
+        and not setting.listed
+        and around.kind is None
+        and re.search("action|task|to ?do", block.cells[work_cell(block) or 0][0], re.IGNORECASE)
+    ):
+        setting = _SETTINGS["actions"][1]
+    return around if setting is around.setting else replace(around, setting=setting)
+
+
+def work_cell(row: Block) -> int | None:
+    return next(
+        (place for place, (column, cell) in enumerate(row.cells) if _NAMES_WORK.search(column) and " " in cell), None
+    )
+
+
+def _is_entry(text: str) -> bool:
+    """People often leave out the bullets."""
+    return len(text) < 400 and not text.endswith((".", ":", "!"))
+
+
+def _under(block: Block, place: Place) -> tuple[Place, bool]:
+    """How the entries under a block are read, and whether the block is there only to introduce them."""
+    if place.setting is None:
+        return place, False
+    text = (sentences(block.text) or [""])[-1]
+    words = text.lower().replace("’", "'").rstrip(":. ")
+    short = len(text) <= _LONGEST_LABEL and words.count(" ") < 5
+    kind = (
+        section_kind(text)
+        if short and (text.endswith(":") or words.count(" ") < 3 or block.kind == "paragraph")
+        else None
+    )
+    if block.kind == "item" and kind in ("plans", "problems") and not text.endswith(":") and " " in words:
+        kind = None
+    if kind is None and (text.endswith(":") or (block.kind == "paragraph" and not text.endswith((".", "!", "?")))):
+        kind = next((kind for kind, pattern in _INTRODUCES if pattern.search(words[-200:])), None)
+    if (
+        place.kind in ("done", "instructions")
+        and kind not in ("actions", "excluded")
+        or (place.kind == "actions" and kind in ("plans", "ideas", "instructions"))
+    ):
+        kind = place.kind
+    if kind == "excluded":
+        return Place(kind, None), True
+    topic = (
+        place.topic
+        if kind or is_person(text.rstrip(":")) or block.kind == "paragraph"
+        else block.text.partition("\n")[0].rstrip(":")
+    )
+    if kind is None and place.kind == "agenda" and block.kind == "item":
+        return Place(None, _PROSE, topic), False
+    setting = _SETTINGS[kind or place.kind][1]
+    if kind is None and block.kind == "item" and not (short and not is_statement(text)):
+        setting = replace(setting, listed=False)
+    elif kind is None and block.kind == "item":
+        setting = place.setting
+    if kind == "ideas" and re.search(r"\b(?:could|might|may|maybe|considering)\b", words):
+        setting = replace(setting, tentative=True, reason="Listed as a possibility")
+    verb = _OPEN_VERB.search(words) if text.endswith(":") else None
+    if (
+        verb
+        and is_work_verb(opened := verb[1] or verb[2])
+        and base_form(opened)
+        and (verb[1] or " " in words or opened in ("add", "fix", "remove", "implement", "investigate"))
+    ):
+        return Place(kind or "actions", replace(_SETTINGS[kind or "actions"][1], verb=opened), topic), True
+    return Place(kind or place.kind, setting, topic), kind is not None

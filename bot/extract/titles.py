@@ -1,0 +1,130 @@
+"""Trimming a phrase to a title: without reasons, dates, asides and hedges, and short enough."""
+
+import re
+
+from bot.extract.grammar import FUNCTION_WORDS, is_statement, reveal, words_of
+
+LONGEST_NAME = 100
+_COMFORTABLE = 84
+
+_DAY = (
+    r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|tomorrow|today|tonight|eod|eow|q[1-4](?: 20\d\d)?|\d{4}-\d\d-\d\d)"
+)
+_MONTH = r"(?:jan|feb|mar|apr|may|june?|july?|aug|sept?|oct|nov|dec)(?:uary|ruary|ch|il|ust|ember|tember|ober)?\b(?: \d{1,2}(?:st|nd|rd|th)?\b)?"
+_PERIOD = r"(?:week|month|quarter|year|sprint|meeting|cycle|day|iteration|time|call|standup|sync)s?"
+_WHEN = (
+    rf"(?:(?:by|before|until|due|on|in|for|over|during|within|at) )?(?:the )?(?:end of (?:the )?)?(?:(?:later |early )?(?:next|this|coming|upcoming) (?:few |couple of )?(?:{_PERIOD}|{_DAY})|{_DAY})"
+    rf"|(?:by|before|until|due|in) (?:the )?(?:end of (?:the )?(?:{_PERIOD}|{_MONTH})|{_MONTH})"
+    r"|in (?:the|a) (?:near |far |distant )?future(?: (?:release|version|rfc|pr|iteration|update))?|in future|(?:in|for) the (?:long|short)[ -](?:term|run)"
+    r"|at (?:some|a later) (?:point|date|stage|time)|down the (?:road|line)|going forwards?|as soon as (?:possible|we can)|as a follow-?up"
+    r"|(?:for|right) now|some ?day|one day|eventually|asap|urgently|immediately|soon|shortly|later(?: on)?|long[ -]term"
+)
+_FILLER = (
+    r"as well|too|also|please|though|somehow|maybe|perhaps|probably|first|next|here|again|instead|anyway|as much as possible|if possible|if needed"
+    r"|if necessary|if we have time|or something(?: similar| like that)?|or so|etc|and so on|i think|i guess|imo|for sure|a bit|at all|yet"
+)
+_LOOSE_END = re.compile(rf"(?:(?<!\bor)(?<!\band),? (?:{_WHEN}|{_FILLER}))$", re.IGNORECASE)
+_TIME_WITHIN = re.compile(rf" (?:{_WHEN})(?= (?:to|and|with|for|so|that|about)\b|,)", re.IGNORECASE)
+_ASIDE = re.compile(r" ?(?<!\S)\([^()]*\)| \[(?:[^\[\]]{0,40})\](?=$|[ .,])|(?<!\S):[\w+-]+:(?!\S)| \([^()]*$")
+_REFERENCE_LINK = re.compile(r"\[([^\[\]]+)\]\[[^\[\]]*\]")
+_TRAILING_TAG = re.compile(
+    r"(?<!\bto)(?<!\bwith)(?<!\bfor)(?<!\bof)(?<!\bin)(?<!\bon)(?<!\band)(?:,? (?:cc |/cc )?@[\w/-]+|,? [\w/.-]*#\d+)$"
+)
+_ADDRESS = re.compile(r"<?https?://(?:www\.)?([^\s>]*[^\s>/])/?>?")
+_DIGRESSION = re.compile(
+    r"[;!?](?: |$)|\.(?: |$)|\.\.\.|…|: | [-–—=]+>? |—|--(?= )| → "
+    r"|,? (?:because|since|so that|so (?:we|it|they|you|people|users|the|i|as)|in order to|otherwise|although|though|but(?! not\b)|e\.g\.|i\.e\.|eg|ie|for example"
+    r"|for instance|as (?:it|this|that|they|we|there|discussed|suggested|mentioned|described|well as to)|given that|due to the fact|thanks to)(?= |,|$)"
+    r"|, (?:which|as|so|where|while|with|such as|like|including|especially|particularly|possibly|perhaps|maybe|probably|ideally|preferably|similar|rather|unless|if|once"
+    r"|when|even|just|at least|then|thus|see|not|who|either|whether|(?:and )?(?:it|this|that|we|they|i|there|you)\b|[a-z]+ing (?:the|a|an|it|us|them|to|for|with|on))\b"
+    r"| and (?:then )?(?:it|this|we|they|i|there)(?: |')| which (?:is|are|was|would|will|should|can|could|means|makes)\b",
+    re.IGNORECASE,
+)
+_BREAKS = [
+    re.compile(pattern)
+    for pattern in (
+        r" (?:to (?:avoid|make|allow|ensure|prevent|help|reduce|improve|let|enable|keep|see|get|catch|support|take|provide)|which|while|whenever|when|where|if|unless|until"
+        r"|once|before|after|so|such as|instead of|rather than|without|as|by [a-z]+ing|and [a-z]+ (?:the|a|an|it|them)|that)\b",
+        r",| (?:and|or|using|via|like|including|based on|with|for|from|by|across|between|during|through)\b",
+        r" (?:to|in|on|at|into|of)\b",
+        r" ",
+    )
+]
+_CAN_END = frozenset("it this that them these those one us on off over about through there be not".split())
+_EDGE = " ,.;:!?-–—*_=>/|&"
+
+
+def title_from(phrase: str) -> str:
+    """`phrase` is protected text that starts with its verb."""
+    name = _REFERENCE_LINK.sub(r"\1", phrase[:600])
+    name = _ASIDE.sub("", name).strip()
+    name = _without_digression(name)
+    name = _without_loose_ends(_TIME_WITHIN.sub("", name))
+    if "http" in (shown := reveal(name)):
+        name = _without_addresses(name, shown)
+    if len(name) > _COMFORTABLE:
+        name = _without_loose_ends(_shortened(name))
+    name = reveal(name).replace("**", "")
+    if name.count("`") % 2:
+        name = name.replace("`", "")
+    return name[:1].upper() + name[1:]
+
+
+def _without_digression(name: str) -> str:
+    for digression in _DIGRESSION.finditer(name):
+        head, tail = name[: digression.start()], name[digression.end() :]
+        if len(head.split()) > 1 and (words_of(head) or [""])[-1] not in ("following", "to", "a", "the"):
+            name = head
+            break
+        if digression[0] == ": ":
+            return _without_digression(f"{head.removesuffix(' the following')} {tail}")
+    head, comma, tail = name.partition(", ")
+    if comma and len(head.split()) > 2 and is_statement(tail.removeprefix("and ")):
+        return head
+    return name
+
+
+def _without_loose_ends(name: str) -> str:
+    while True:
+        name = name.rstrip(_EDGE)
+        head, _, last = name.rpartition(" ")
+        if " " not in head:
+            return name
+        tail = max(0, len(name) - 48)
+        if end := _LOOSE_END.search(name, tail) or _TRAILING_TAG.search(name, tail):
+            if " " not in name[: end.start()]:
+                return name
+            name = name[: end.start()]
+        elif (last in FUNCTION_WORDS and last not in _CAN_END) or not (
+            last.isascii() or any(map(str.isalnum, reveal(last)))
+        ):
+            name = head
+        else:
+            return name
+
+
+def _without_addresses(name: str, shown: str) -> str:
+    """An address stays, as a bare host and path, only where it is what the work is about."""
+    address = _ADDRESS.search(shown)
+    if not address or name.count("`", 0, address.start()) % 2:
+        return name
+    head = name[: address.start()].rstrip()
+    if len(head.split()) > 3 and head.rpartition(" ")[2] not in ("to", "at", "of", "with"):
+        return _without_loose_ends(head.removesuffix(" see"))
+    return f"{head} {address[1] if len(address[1]) <= 40 else address[1].split('/')[0]}"
+
+
+def _shortened(name: str) -> str:
+    for rank, pattern in enumerate(_BREAKS):
+        if rank and len(name) <= LONGEST_NAME:
+            return name
+        places = [
+            found.start() for found in pattern.finditer(name, 28, LONGEST_NAME + 12) if found.start() <= LONGEST_NAME
+        ]
+        places = [place for place in places if name[:place].rpartition(" ")[2] not in FUNCTION_WORDS | _NEEDS_MORE]
+        if places:
+            return name[: places[0] if rank == 0 else places[-1]]
+    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
+
+
+_NEEDS_MORE = frozenset("sure ensure way case cases such rather only even able".split())

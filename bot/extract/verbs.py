@@ -1,0 +1,69 @@
+"""Which words are verbs, and their forms."""
+
+import re
+
+from bot.extract.data import load_table
+
+_TABLE = load_table("verbs")
+NOUN_LIKE = frozenset(_TABLE["also_nouns"].split())
+WORK = frozenset(_TABLE["work"].split()) | NOUN_LIKE
+IDLE = frozenset(_TABLE["idle"].split())
+PRIMARY = frozenset(_TABLE["primary"].split())
+VERB_OF_NOUN: dict[str, str] = _TABLE["nouns"]
+
+_KNOWN = WORK | frozenset(_TABLE["weak"].split())
+_IRREGULAR: dict[str, str] = _TABLE["irregular"]
+_PREFIXED = re.compile(r"(?:re-?|de-?|un-?|pre-?|auto-?|double-|cross-|back-|[a-z]+-)([a-z]{3,})")
+_COINED = re.compile(r"[a-z]{3,}(?:ize|ify)")
+_DOUBLES_ITS_END = re.compile(
+    r"(?:[^aeiou]*|.*(?:sub|com|per|e|o|ad)(?=mit)m|.*(?:form|deb|res|emb))[aeiou][^aeiouwxy]"
+)
+_NOT_COMPOUND_VERBS = ("read", "report", "result", "resource", "detail", "default", "deploy", "resort", "decline")
+
+
+def is_verb(word: str) -> bool:
+    """Whether this is the base form of a verb that can name work."""
+    word = word.lower()
+    return word in _KNOWN or is_work_verb(word)
+
+
+def is_work_verb(word: str) -> bool:
+    if word in WORK or _COINED.fullmatch(word):
+        return word not in IDLE
+    prefixed = _PREFIXED.fullmatch(word)
+    return prefixed is not None and prefixed[1] in _KNOWN and word not in _NOT_COMPOUND_VERBS
+
+
+def base_form(word: str) -> str | None:
+    """The verb behind "caching", "adds" or "built"; None for other words."""
+    word = word.lower()
+    if word in _IRREGULAR:
+        return _IRREGULAR[word]
+    if word in _KNOWN:
+        return word
+    candidates = [word]
+    if word.endswith(("ing", "ed")):
+        stem = word[:-3] if word.endswith("ing") else word[:-2]
+        candidates = [stem, stem + "e", stem[:-1] if stem[-2:-1] == stem[-1:] else "", stem.removesuffix("i") + "y"]
+    elif word.endswith("s"):
+        candidates = [word[:-1], word.removesuffix("es"), word.removesuffix("ies") + "y"]
+    return next((verb for verb in candidates if is_verb(verb)), None)
+
+
+def is_past(word: str) -> bool:
+    word = word.lower()
+    return word in _IRREGULAR or (word.endswith("ed") and not word.endswith("eed") and word not in _KNOWN)
+
+
+def gerund(verb: str) -> str:
+    if verb.endswith("e") and verb != "be" and not verb.endswith("ee"):
+        return verb[:-2] + "ying" if verb.endswith("ie") else verb[:-1] + "ing"
+    return verb + (verb[-1] if _DOUBLES_ITS_END.fullmatch(verb) else "") + "ing"
+
+
+def without_third_person(verb: str) -> str:
+    """For any verb in the present tense: "crashes" gives "crash"."""
+    return re.sub(r"(?<=[^aeiou]{2})ies$", "y", verb) if verb.endswith("ies") else _PRESENT.sub("", verb)
+
+
+_PRESENT = re.compile(r"(?<=ch|sh|ss|go|do)es$|(?<=x)es$|(?<!s)s$")
