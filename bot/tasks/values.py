@@ -6,8 +6,11 @@ from typing import Literal
 
 DEFAULT_FOLDER = ".claude/tasks"
 ARCHIVE = "archive"
+BRANCH_PREFIX = "triagist/tasks-"
+ENDED_REFS = "refs/triagist/ended/"  # marks each branch whose pull request is no longer open
 MAX_FILE_BYTES = 500_000
 MAX_FILES = 20_000
+TOO_MANY_FILES = f"A task folder holds at most {MAX_FILES:,} Markdown files. Move old ones out of it."
 
 Status = Literal["pending", "in_progress", "done", "blocked", "cancelled"]
 Priority = Literal["high", "medium", "low"]
@@ -71,7 +74,7 @@ class Problem:
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """One operation, as the files that it touched before and after. Merging replays it on a folder that has moved on."""
+    """One operation, as the files that it touched, before and after. A merge replays it on a folder that moved on."""
 
     summary: str
     before: Files

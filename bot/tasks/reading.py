@@ -1,0 +1,159 @@
+"""Deciding what a file in the task folder is: a task, something else, or a task that cannot be read."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from bot.tasks.document import Document, Unreadable, Value, parse, visible
+from bot.tasks.ids import id_in_name, parse_id
+from bot.tasks.spellings import KEYS, WORDS, plain, read_priority, read_status
+from bot.tasks.values import MAX_FILE_BYTES, Status, Task, TaskId
+
+# Whoever reads a folder passes one of these as the text of a file that it did not load.
+NOT_LOADED = "\0"
+TOO_LARGE = f"{NOT_LOADED}the file is larger than {MAX_FILE_BYTES // 1000} kB"
+A_LINK = f"{NOT_LOADED}the file is a symbolic link"
+
+_ID_LINE = re.compile(r"^id[ \t]*:[ \t]*[\"']?([\w#.-]+)", re.MULTILINE | re.IGNORECASE)
+_BOLD_FIELD = re.compile(r"\*\*(?:status|priority)(?::\*\*|\*\*:)", re.IGNORECASE)
+_NOT_UTF8 = re.compile("[\0\udc80-\udcff]")
+_TITLE_LEAD = re.compile(r"^(?:task[-_ ]?[\d.]*|#?[\d.]+) ?[:—–-] ", re.IGNORECASE)
+_ISSUE = re.compile(r"(?:#|https?://\S+/issues/)?(\d{1,9})")
+_REMARK = re.compile(r"\([^()]*\)")
+_SEPARATOR = re.compile(r"[,;&]|\band\b|(?<=\d) (?=#?\d)")
+_CACHED_LENGTH = 4_000
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """With neither a task nor a problem, the file is not a task."""
+
+    task: Task | None = None
+    problem: str | None = None
+    ids: tuple[TaskId, ...] = ()  # its own id first, then another that its name suggests
+
+
+def is_candidate(path: str) -> bool:
+    return path.lower().endswith((".md", ".markdown")) and not any(part.startswith(".") for part in path.split("/"))
+
+
+def decode(content: bytes) -> str:
+    """Bytes that are not UTF-8 are kept, so that the file can be reported while the others are read."""
+    return content.decode("utf-8", "surrogateescape")
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def read_entry(path: str, text: str) -> Entry:
+    return _cached_entry(path, text) if len(text) < _CACHED_LENGTH else _entry(path, text)
+
+
+def _entry(path: str, text: str) -> Entry:
+    *folders, name = path.split("/")
+    stem = plain(name.rpartition(".")[0])
+    if stem in WORDS["other_files"] or stem.startswith("readme") or "templates" in map(plain, folders):
+        return Entry()
+    try:
+        if text.startswith(NOT_LOADED) and text[1:].isprintable():
+            raise Unreadable(text[1:])
+        if _NOT_UTF8.search(text):
+            raise Unreadable("the file is not UTF-8 text; save it as UTF-8")
+        return _read(path, parse(text))
+    except Unreadable as error:
+        line = _ID_LINE.search(text)
+        return Entry(problem=str(error), ids=_distinct(line and parse_id(line[1]), id_in_name(path, any_prefix=True)))
+
+
+_cached_entry = lru_cache(maxsize=4096)(_entry)
+
+
+def _read(path: str, document: Document) -> Entry:
+    written_id, has_status = document.scalar("id"), bool(document.field("status"))
+    named_id = id_in_name(path, any_prefix=has_status and bool(document.front_end))
+    task_id = parse_id(written_id) if written_id else named_id
+    if task_id is None:
+        if "template" in path.lower() and named_id is None:
+            return Entry()
+        if written_id:
+            raise Unreadable(f'the id "{written_id[:40]}" is not a number, or a number with a prefix such as TASK-12')
+        if has_status or _BOLD_FIELD.search(visible(document.text)):
+            raise Unreadable("it has no id; add `id:` to its front matter, or start the file's name with a number")
+        return Entry()
+    if not document.text.strip("\ufeff \t\r\n"):
+        raise Unreadable("the file is empty")
+    folders = path.split("/")[:-1]
+    priority = read_priority(_one_word(document, "priority") or "medium")
+    issue = _ISSUE.fullmatch(document.scalar("issue"))
+    route = document.field("route")
+    task = Task(
+        id=task_id,
+        name=" ".join(document.scalar("name").split()) or _name_from_title(document, path),
+        status=_status(document, folders),
+        priority=priority or "medium",
+        dependencies=_dependencies(document),
+        file=path,
+        archived=any(plain(folder) in WORDS["archive_folders"] for folder in folders),
+        description=document.scalar("description"),
+        tags=tuple(_listed(document, "tags")),
+        assignee=", ".join(name.lstrip("@") for name in _listed(document, "assignee")) or None,
+        blocked_reason=document.scalar("blocked_reason") or None,
+        complexity=document.scalar("complexity") or None,
+        issue=int(issue[1]) if issue else None,
+        source=document.scalar("source") or None,
+        ticket=document.scalar("ticket") or None,
+        workflow=document.scalar("workflow") or None,
+        route=_flat(route.value) if route else {},
+    )
+    unknown = f'unknown priority "{document.scalar("priority")[:40]}", ranked as medium; use high, medium or low'
+    return Entry(task, None if priority else unknown, _distinct(task_id, named_id))
+
+
+def _status(document: Document, folders: list[str]) -> Status:
+    if written := _one_word(document, "status"):
+        if status := read_status(written):
+            return status
+        raise Unreadable(f'unknown status "{written[:40]}"; use pending, in_progress, done or blocked')
+    return next(filter(None, map(read_status, reversed(folders))), "pending")
+
+
+def _one_word(document: Document, name: str) -> str:
+    field = document.field(name)
+    if field and field.value and not isinstance(field.value, str):
+        raise Unreadable(f"`{field.key}` must be one value, not a list or a table")
+    return document.scalar(name)
+
+
+def _name_from_title(document: Document, path: str) -> str:
+    title = document.title()
+    return _TITLE_LEAD.sub("", " ".join(title[1].split())) if title else path.rpartition("/")[2].rpartition(".")[0]
+
+
+def _dependencies(document: Document) -> tuple[TaskId, ...]:
+    """A dependency that is no id stays as its words, and so is reported as missing."""
+    found: list[TaskId] = []
+    for field in (document.fields[key] for key in KEYS["dependencies"] if key in document.fields):
+        for value in field.value if isinstance(field.value, list) else [field.value]:
+            if not isinstance(value, str):
+                raise Unreadable(f"`{field.key}` must be a list of task ids")
+            for part in _SEPARATOR.split(_REMARK.sub("", value)):
+                if plain(part[:100]) not in WORDS["nothing"]:
+                    task_id = parse_id(part)
+                    found.append(part.strip()[:60] if task_id is None else task_id)
+    return tuple(dict.fromkeys(found))
+
+
+def _listed(document: Document, name: str) -> list[str]:
+    value = field.value if (field := document.field(name)) else ""
+    parts = value.split(",") if isinstance(value, str) else value
+    return [part.strip() for part in parts if isinstance(part, str) and part.strip()]
+
+
+def _flat(value: Value) -> dict[str, str | tuple[str, ...]]:
+    items = value.items() if isinstance(value, dict) else ()
+    return {key: item if isinstance(item, str) else tuple(map(str, item)) for key, item in items}
+
+
+def _distinct(*ids: TaskId | None) -> tuple[TaskId, ...]:
+    return tuple(dict.fromkeys(task_id for task_id in ids if task_id is not None))

@@ -1,0 +1,84 @@
+"""Giving a pending task a new id when a person's task has taken its own."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from bot.tasks.document import parse
+from bot.tasks.ids import id_in_name, with_number
+from bot.tasks.merging import counterpart, file_name
+from bot.tasks.reading import read_entry
+from bot.tasks.spellings import KEYS
+from bot.tasks.values import Change, Files, TaskId
+
+Moves = Mapping[str, int]  # a pending task's file name -> its new id
+
+
+def clashes(base: Files, ours: Files, theirs: Files) -> list[str]:
+    """The names of the files that we added with an id which a different task has on their side."""
+    added = _added(base, ours)
+    if not added:
+        return []
+    holders: dict[TaskId, dict[str, str]] = {}
+    for path, text in theirs.items():
+        for task_id in read_entry(path, text).ids[:1]:
+            holders.setdefault(task_id, {})[path] = text
+    return [
+        file_name(path)
+        for path, task_id in added.items()
+        if task_id in holders and counterpart(path, ours[path], holders[task_id]) is None
+    ]
+
+
+def new_ids(base: Files, ours: Files, moves: Moves) -> dict[int, int]:
+    """Old id -> new id, for those of the tasks that we added which have to move."""
+    return {old: moves[file_name(path)] for path, old in _added(base, ours).items() if file_name(path) in moves}
+
+
+def renumbered_side(base: Files, ours: Files, moves: Moves) -> Files:
+    """Our side with the moves made. Files that we did not touch cannot mean a pending task."""
+    ids = new_ids(base, ours, moves) if moves else {}
+    if not ids:
+        return ours
+    untouched = {path: text for path, text in ours.items() if base.get(path) == text}
+    return untouched | _renumbered({path: ours[path] for path in ours.keys() - untouched.keys()}, ids)
+
+
+def renumbered_change(change: Change, ids: Mapping[int, int]) -> Change:
+    summary = change.summary
+    for old, new in ids.items():
+        summary = with_number(summary, old, new, count=1) if old in change.ids else summary
+    return replace(
+        change,
+        summary=summary,
+        before=_renumbered(change.before, ids),
+        after=_renumbered(change.after, ids),
+        ids=tuple(ids.get(task_id, task_id) if isinstance(task_id, int) else task_id for task_id in change.ids),
+    )
+
+
+def _added(base: Files, ours: Files) -> dict[str, int]:
+    left = {task_id for path in base.keys() - ours.keys() for task_id in read_entry(path, base[path]).ids[:1]}
+    tasks = (read_entry(path, ours[path]).task for path in sorted(ours.keys() - base.keys()))
+    return {task.file: task.id for task in tasks if task and isinstance(task.id, int) and task.id not in left}
+
+
+def _renumbered(files: Files, ids: Mapping[int, int]) -> dict[str, str]:
+    result = {}
+    for path, text in files.items():
+        task = read_entry(path, text).task
+        for old, new in ids.items():
+            if task and old in task.dependencies:
+                text = _with_id(text, "dependencies", old, new)
+            if task and old == task.id:
+                text = _with_id(text, "id", old, new)
+                if id_in_name(path, any_prefix=True) == old:
+                    path = path.removesuffix(file_name(path)) + with_number(file_name(path), old, new, count=1)
+        result[path] = text
+    return result
+
+
+def _with_id(text: str, name: str, old: int, new: int) -> str:
+    fields = [field for key, field in parse(text).fields.items() if key in KEYS[name]]
+    for field in reversed(fields):
+        text = text[: field.start] + with_number(text[field.start : field.end], old, new) + text[field.end :]
+    return text
