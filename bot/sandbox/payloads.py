@@ -31,7 +31,7 @@ _REPOSITORY_LINKS = {
         "subscribers", "subscription", "tags", "teams",
     )},
 }  # fmt: skip
-_REPOSITORY_DEFAULTS = {
+_REPOSITORY_DEFAULTS: Json = {
     **dict.fromkeys(("description", "homepage", "language", "mirror_url", "license")),
     **dict.fromkeys(("fork", "has_projects", "has_wiki", "has_pages", "has_discussions", "has_downloads"), False),
     **dict.fromkeys(("forks", "forks_count", "open_issues", "open_issues_count", "stargazers_count"), 0),

@@ -1,7 +1,7 @@
 import secrets
 
 from bot.sandbox.model import Installation, Repository
-from bot.sandbox.refusal import Refusal
+from bot.sandbox.refusal import Json, Refusal
 from bot.sandbox.world import Token, World
 
 TOKEN_SECONDS = 3600
@@ -21,7 +21,7 @@ def _announce_whole(world: World, action: str, installation: Installation) -> No
 
 
 def _announce_change(world: World, action: str, installation: Installation, repository: Repository) -> None:
-    fields = {
+    fields: Json = {
         "repositories_added": [],
         "repositories_removed": [],
         "repository_selection": "selected",

@@ -142,8 +142,9 @@ def set_locked(world: World, issue: Issue, actor: Account, locked: bool) -> None
 
 
 def _forget(world: World, issue: Issue) -> None:
-    for post in (issue, *issue.comments):
-        del world.nodes[post.node_id]
+    del world.nodes[issue.node_id]
+    for comment in issue.comments:
+        del world.nodes[comment.node_id]
     if issue.parent:
         issue.parent.sub_issues.remove(issue)
 

@@ -62,7 +62,7 @@ def create_issue(request: Request) -> Answer:
     names = label_names(request.optional("labels", list) or []) if may_push else []
     type = request.optional("type", str) if may_push else None
     # A server that has no sub-issues ignores the field, like any other that it does not know.
-    has_parent = repository.has_sub_issues and request.optional("parent_issue_id", int)
+    has_parent = repository.has_sub_issues and "parent_issue_id" in request.json
     parent = _by_id(request, "parent_issue_id") if has_parent else None
     issue = issues.create(
         world, repository, actor, title, body, labels.named(world, repository, actor, names), type, parent
