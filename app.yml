@@ -12,7 +12,6 @@ default_permissions:
 default_events:
   - issues
   - issue_comment
-  - label
   - pull_request
   - push
   - repository

@@ -1,0 +1,65 @@
+"""Short answers to commands, and the report of a broken config."""
+
+from collections.abc import Iterable
+
+from bot.classify.result import Classification
+from bot.config.repository import CONFIG_PATH
+from bot.render import escape
+from bot.roles import Role
+from bot.triage.decisions import Decision
+
+CONFIG_REPORT_TITLE = f"Triagist cannot use {CONFIG_PATH}"
+
+_WHO = {Role.AUTHOR: "the issue's author or a maintainer", Role.TRIAGE: "the triage role", Role.WRITE: "write access"}
+
+
+def help_table(usages: Iterable[tuple[str, str]]) -> str:
+    rows = (f"| {escape.code(example)} | {meaning} |" for example, meaning in usages)
+    return "\n".join(["| Command | What it does |", "|---|---|", *rows])
+
+
+def mistake(message: str) -> str:
+    """A UserError's message is plain text, in which `backticks` mark code."""
+    parts = " ".join(message.split()).split("`")
+    if len(parts) % 2 == 0:
+        return escape.text(message, 1000)
+    shown = (escape.code(part) if index % 2 else _spaced(part) for index, part in enumerate(parts[:41]))
+    return "".join(shown)
+
+
+def _spaced(words: str) -> str:
+    # Never empty, so that two code spans cannot merge.
+    core = escape.text(words, 1000)
+    return " " * words.startswith(" ") + core + " " * words.endswith(" ") if core else " " * bool(words) or "\u2060"
+
+
+def did_you_mean(typed: str, meant: str) -> str:
+    return f"There is no {escape.code(typed, 60)}. Did you mean `{meant}`?"
+
+
+def not_allowed(name: str, role: Role) -> str:
+    return f"`/{name}` needs {_WHO[role]}."
+
+
+def too_many_commands() -> str:
+    return "That is too many commands at once, so some were skipped. Send them again in a few minutes."
+
+
+def command_failed(cause: str | None) -> str:
+    because = f": GitHub answered {escape.code(cause)}" if cause else " because of a fault in Triagist"
+    return f"That command failed{because}. It is kept, and the App's operator can run it again."
+
+
+def decision_stands(decision: Decision, result: Classification) -> str:
+    who = escape.text(decision.by) if decision.by else "a maintainer"
+    return (
+        f"This now reads as **{result.task_type}** ({result.confidence}%), but the decision of {who} stands. "
+        f"`/classify {result.task_type}` changes it."
+    )
+
+
+def config_report(error: str, has_last_good: bool) -> str:
+    meanwhile = (
+        "The last good config stays in force" if has_last_good else "Triagist keeps this repository's events waiting"
+    )
+    return f"{escape.fenced(error)}\n\n{meanwhile} until the file is mended. This issue then closes by itself."

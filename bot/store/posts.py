@@ -1,0 +1,78 @@
+"""The comments and issues that we have created or set out to create."""
+
+import time
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from bot.store.schema import metadata, upsert
+
+posts = sa.Table(
+    "posts",
+    metadata,
+    sa.Column("repository_id", sa.BigInteger, primary_key=True),
+    sa.Column("issue", sa.Integer, primary_key=True),  # where the comment is; 0 for an issue of ours
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("intended_at", sa.Double, nullable=False),
+    sa.Column("id", sa.BigInteger),  # null while the outcome is unknown
+    sa.Column("node_id", sa.Text),
+    sa.Column("number", sa.Integer),
+    sa.Column("url", sa.Text),
+    sa.Column("digest", sa.Text),
+    sa.Column("written_at", sa.Double),
+    sa.Column("deleted", sa.Boolean, nullable=False, default=False),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    id: int
+    node_id: str
+    number: int  # of the issue, or of the issue that holds the comment
+    url: str
+    digest: str | None
+    written_at: float  # by GitHub's clock
+    deleted: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    repository_id: int
+    issue: int
+    key: str
+
+
+_AT = sa.and_(*(posts.c[name] == sa.bindparam(f"at_{name}") for name in Place.__dataclass_fields__))
+_GET = sa.select(posts.c.intended_at, *(posts.c[name] for name in Post.__dataclass_fields__)).where(_AT)
+_UPDATE = posts.update().where(_AT)
+
+
+def _at(place: Place) -> dict[str, object]:
+    return {"at_repository_id": place.repository_id, "at_issue": place.issue, "at_key": place.key}
+
+
+def get(db: sa.Connection, place: Place) -> Post | None:
+    row = db.execute(_GET, _at(place)).first()
+    return Post(*row[1:]) if row and row.id else None
+
+
+def intend(db: sa.Connection, place: Place) -> Post | float | None:
+    """The post if it exists; the time of an earlier attempt whose outcome is unknown; or None for a first attempt."""
+    if row := db.execute(_GET, _at(place)).first():
+        return Post(*row[1:]) if row.id else float(row.intended_at)
+    values = {"repository_id": place.repository_id, "issue": place.issue, "key": place.key}
+    db.execute(upsert(db, posts), values | {"intended_at": time.time()})
+    return None
+
+
+def save(db: sa.Connection, place: Place, post: Post) -> None:
+    db.execute(_UPDATE, _at(place) | {name: getattr(post, name) for name in Post.__dataclass_fields__})
+
+
+def forget(db: sa.Connection, place: Place) -> None:
+    db.execute(posts.delete().where(_AT), _at(place))
+
+
+def mark_deleted(db: sa.Connection, repository_id: int, issue: int, comment_id: int) -> None:
+    which = (posts.c.repository_id == repository_id, posts.c.issue == issue, posts.c.id == comment_id)
+    db.execute(posts.update().where(*which).values(deleted=True))

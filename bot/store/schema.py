@@ -1,0 +1,27 @@
+"""What all tables share. Times are seconds since the epoch."""
+
+import importlib
+import pkgutil
+from functools import cache
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
+
+import bot.store
+
+metadata = sa.MetaData(naming_convention={"ix": "ix_%(table_name)s_%(column_0_N_name)s"})
+
+# SQLite numbers rows by itself only in a column declared INTEGER.
+SERIAL = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+
+
+def upsert(connection: sa.Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
+    """An INSERT with `on_conflict_do_update` and `on_conflict_do_nothing`, for either database."""
+    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+@cache
+def all_tables() -> sa.MetaData:
+    for module in pkgutil.iter_modules(bot.store.__path__):
+        importlib.import_module(f"bot.store.{module.name}")
+    return metadata

@@ -1,0 +1,50 @@
+"""Gathering the facts about an issue and asking the classifier."""
+
+from bot.classify.classifier import classify
+from bot.classify.record import IssueSource
+from bot.classify.result import Evidence
+from bot.github.events import Issue
+from bot.roles import Role
+from bot.runtime.context import Context
+from bot.text.reading import read_issue
+from bot.triage.decisions import Decision
+from bot.triage.state import Proposal, Triage
+
+
+async def assess(ctx: Context, state: Triage, *, is_new: bool = False) -> None:
+    """Give the state a proposal for its present words."""
+    issue, words, config = state.issue, state.words, ctx.config
+    reading = read_issue(words.title, words.full_body, ctx.repo.fixed_text)
+    labels = tuple(name for name in issue.label_names if not config.labels.meaning(name))
+    evidence = Evidence(labels, issue.type.name if issue.type else None)
+    result = classify(reading, evidence, rules=config.classifier == "rules")
+    is_first = state.proposal is None
+    state.propose(
+        Proposal(
+            words=words,
+            result=result,
+            level=result.level(config.thresholds.high, config.thresholds.medium),
+            source=IssueSource("github", f"#{issue.number}", issue.title, labels),
+        )
+    )
+    if is_first and not state.decisions:
+        await _adopt_label(ctx, state, is_new)
+
+
+def is_wanted(ctx: Context, issue: Issue) -> bool:
+    return ctx.config.features.classify and not ctx.config.ignores(issue.title, issue.user.login, issue.label_names)
+
+
+async def reassess_if_changed(ctx: Context, state: Triage) -> None:
+    is_pending = is_wanted(ctx, state.issue) and state.issue.state == "open" and not state.is_decided
+    if is_pending and state.proposal and state.proposal.words != state.words:
+        await assess(ctx, state)
+
+
+async def _adopt_label(ctx: Context, state: Triage, is_new: bool) -> None:
+    """A type label that was there before we looked is somebody's decision."""
+    issue = state.issue
+    for meaning in map(ctx.config.labels.meaning, list(state.labels)):
+        if meaning and meaning != "unconfirmed":
+            by, role = (issue.user.login, await ctx.role(issue.user, issue)) if is_new else (None, Role.TRIAGE)
+            state.decide(Decision("label-before-us", "choose", meaning, by, role, "label", issue.created_at))

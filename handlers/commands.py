@@ -1,0 +1,113 @@
+"""A comment holds commands: check who sent them, run them, and acknowledge them."""
+
+from contextlib import suppress
+from typing import Any
+
+from bot.errors import Later, UserError
+from bot.github.errors import NotFound, Unavailable
+from bot.github.events import CommentEvent
+from bot.github.reactions import react
+from bot.render import answers
+from bot.roles import Role
+from bot.runtime import registry
+from bot.runtime.context import Context
+from bot.runtime.posting import ensure_comment, reply
+from bot.runtime.registry import Command, on_command, on_event, on_job
+from bot.runtime.runner import COMMAND_FAILED
+from bot.store import buckets, posts, watches
+from bot.store.buckets import Limit
+from bot.text.commands import MAX_COMMANDS, MENTION, Call, find_calls
+
+ACKNOWLEDGE = "acknowledge"
+MAINTAINERS_LIMIT = Limit(burst=60, seconds_per_token=5)
+AUTHORS_LIMIT = Limit(burst=10, seconds_per_token=120)
+
+
+@on_event("issue_comment", "created", "edited")
+async def run_commands(ctx: Context, event: CommentEvent) -> None:
+    calls = await _new_calls(ctx, event)
+    if not calls or (role := await ctx.role(event.comment.user, event.issue)) < Role.AUTHOR:
+        return
+    if len(calls) > MAX_COMMANDS or await _is_flooding(ctx, event, role):
+        await ensure_comment(ctx, event.issue.number, f"flood-{event.comment.user.login}", answers.too_many_commands())
+        return
+    edit = f"-{int(event.comment.updated_at)}" if event.action == "edited" else ""
+    done = [
+        await _run(ctx, call, Command(call.arguments, call.text, role, f"{event.comment.id}{edit}-{index}", event))
+        for index, call in enumerate(calls)
+    ]
+    if any(done):
+        payload = {"comment_id": event.comment.id}
+        try:
+            await acknowledge(ctx, payload)
+        except (Later, Unavailable):
+            await ctx.schedule(ACKNOWLEDGE, payload, issue=event.issue.number, key=str(event.comment.id), delay=1)
+
+
+async def _run(ctx: Context, call: Call, command: Command) -> bool:
+    entry = registry.commands[call.name]
+    if call.mistyped_as:
+        answer = answers.did_you_mean(f"/{call.mistyped_as}", f"/{call.name}")
+    elif command.role < entry.role:
+        answer = answers.not_allowed(call.name, entry.role)
+    else:
+        try:
+            await entry.run(ctx, command)
+            return True
+        except UserError as error:
+            answer = answers.mistake(str(error))
+    await reply(ctx, command, answer)
+    return False
+
+
+async def _new_calls(ctx: Context, event: CommentEvent) -> list[Call]:
+    """An edit runs nothing a second time. It only counts when its author mends a comment that ran nothing."""
+    calls = await _calls(ctx, event.comment.body)
+    if event.action == "created" or not calls:
+        return calls
+    if event.sender != event.comment.user or not (event.changes and event.changes.body):
+        return []
+    earlier = await _calls(ctx, event.changes.body.text)
+    was_mistyped = bool(earlier) and all(call.mistyped_as for call in earlier)
+    return [call for call in calls if not call.mistyped_as] if was_mistyped else []
+
+
+async def _calls(ctx: Context, body: str) -> list[Call]:
+    names = {"triagist", (await ctx.services.github.login()).removesuffix("[bot]").lower()}
+    return find_calls(body, registry.commands, names if MENTION in registry.commands else ())
+
+
+async def _is_flooding(ctx: Context, event: CommentEvent, role: Role) -> bool:
+    if ctx.job.runs:
+        return False
+    limit = MAINTAINERS_LIMIT if role >= Role.TRIAGE else AUTHORS_LIMIT
+    name = f"commands:{event.comment.user.login}"
+    return await ctx.db.write(buckets.take, ctx.repo.installation_id, name, [limit], 0) > 0
+
+
+@on_job(ACKNOWLEDGE)
+async def acknowledge(ctx: Context, payload: dict[str, Any]) -> None:
+    with suppress(NotFound):
+        await react(ctx.github, payload["comment_id"], "+1")
+
+
+@on_job(COMMAND_FAILED)
+async def tell_of_failure(ctx: Context, payload: dict[str, Any]) -> None:
+    event = CommentEvent.model_validate(payload["event"])
+    if await _new_calls(ctx, event) and await ctx.role(event.comment.user, event.issue) >= Role.AUTHOR:
+        await ensure_comment(
+            ctx, event.issue.number, f"failed-{event.comment.id}", answers.command_failed(payload["cause"])
+        )
+
+
+@on_event("issue_comment", "deleted")
+async def notice_deletion(ctx: Context, event: CommentEvent) -> None:
+    if event.comment.user.is_bot:
+        await ctx.db.write(posts.mark_deleted, ctx.repo.id, event.issue.number, event.comment.id)
+        await ctx.db.write(watches.stop, ctx.repo.id, event.issue.number, event.comment.id)
+
+
+@on_command("triagist", Role.AUTHOR, {"/triagist help": "Show this list"})
+async def show_help(ctx: Context, command: Command) -> None:
+    usages = (usage for _, entry in sorted(registry.commands.items()) for usage in entry.usage.items())
+    await reply(ctx, command, answers.help_table(usages))
