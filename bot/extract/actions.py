@@ -10,7 +10,7 @@ from bot.extract.grammar import DETERMINERS, is_command, is_statement, mid_sente
 from bot.extract.markers import PEOPLE, Marked, is_person, owner_after, unmark
 from bot.extract.proposal import Action, Confidence, Strength
 from bot.extract.titles import title_from
-from bot.extract.verbs import NOUN_LIKE, PRIMARY, base_form, is_past, is_verb, is_work_verb
+from bot.extract.verbs import HUMAN, NOUN_LIKE, PRIMARY, base_form, is_past, is_verb, is_work_verb
 from bot.text.sentences import sentences
 
 
@@ -36,18 +36,23 @@ _BY_MARKER = {
 _LONGEST_SENTENCE = 1_200
 _OPENERS = re.compile(
     r"(?:(?:also|and|but|so|then|next|finally|lastly|first|second|third|please|pls|plus|oh|ok|okay|yes|yeah|just|now|additionally|ideally|eventually|later|maybe|perhaps|possibly"
-    r"|potentially|probably|optionally|definitely|(?:longer|long|short)[ -]term|in the future|in addition|going forward|for now|at some point|btw|(?!apply|reply|supply|only)[a-z]{4,}ly),? "
+    r"|potentially|probably|optionally|definitely|(?:longer|long|short)[ -]term|in the future|in addition|going forward|for now|at some point|btw|always|(?!apply|reply|supply|only|\w*(?:night|week|month|quarter|dai|ear|friend|assemb|fami)ly)[a-z]{4,}ly),? "
     r"|(?:if|when|once|after|before|for|in|on|as|to|while) [^,]{1,80}, (?!and |or ))+",
     re.IGNORECASE,
 )
 _ASSIGNED = re.compile(
-    rf"(?:^|(?<=[,;:.-] )|(?<=\band ))({PEOPLE}|[Ss]omeone|(?:[Tt]he )?\w+ team) (to|will|is going to|is to|should|needs to|plans to|can you|please) "
+    rf"(?:^|(?<=[,;:.-] )|(?<=\band ))({PEOPLE}|^[a-z][\w-]+(?= to )|[Ss]omeone|(?:[Tt]he )?\w+ team) (to|will|is going to|is to|should|needs to|plans to|can you|please) "
 )
 _HEDGE = re.compile(
     r"\b(?:maybe|perhaps|possibly|potentially|not sure|might|consider|think about|if we have time|if time permits|tbd)\b",
     re.IGNORECASE,
 )
-_CONDITION = re.compile(r"(?:if|when|should (?!we))\b", re.IGNORECASE)
+_CONDITION = re.compile(r"(?:if|(?:if and )?when (?:that|this))\b", re.IGNORECASE)
+_HOW_TO = re.compile(r"(?:if|when|to) .*, ", re.IGNORECASE)
+_NOT_A_TITLE = re.compile(
+    r"[{}]| = |</|\b(?:from|off|to|on) (?:of )?(?:the )?(?:next )?agenda\b|\blet (?:me|us) know\b|^\S+ (?:\d+|copyright .*|action|items?)$",
+    re.IGNORECASE,
+)
 _TO_THE_READER = re.compile(
     r"\b(?:you|your|you're|yourself)\b|^(?:check out|check it|look at|find (?:out )?more|get (?:started|involved|in touch)|reach out|sign up|follow (?:the|these|us)|contact us|give it|consider (?:the|this|an?) "
     r"|(?:download|watch|open|return|file|report|share|send|ask|search|list|name|link|work|comment|order|group|model|stage|script|style|stream|index|map|flag|host|post|demo|email|set|get|look|agree)\b(?! (?:up|an? |the |into|out|rid|on \w+ing)))",
@@ -56,9 +61,6 @@ _TO_THE_READER = re.compile(
 _JOINT = re.compile(r"(?:,? (?:and|plus|as well as)|[,;]|, (?=then))(?: ?(?:then|also|and))? (?=(\w[\w-]*) (\S+))")
 _DEPENDS = re.compile(r"\b(?:that|which|when|if|whether|how|where|so|because|by \w+ing|without|who)\b|[;:]| [-–—] ")
 _BACK_REFERENCE = re.compile(r"\b(?:it|them|its|their|this|these|those|there|accordingly|results?|findings|back)\b")
-_MISBEHAVES = re.compile(
-    r" (?=(?:is|are|isn't|aren't|does|do|doesn't|don't|can't|cannot|won't|never|no longer|keeps?|[a-z]{3,}[^s\W]s (?:the|an?|to|when|on|in|after|with|twice|all|too|out)) )"
-)
 
 
 def find_actions(text: str, listed: bool = False) -> list[Action]:
@@ -81,7 +83,12 @@ def read_sentence(sentence: str, setting: Setting) -> list[Action]:
         setting = _BY_MARKER[marked.marker]
     reading = _Reading(sentence, protected, marked, setting)
     actions = reading.assigned() or reading.commanded() or list(reading.cued()) or reading.listed()
-    if marked.marker or setting.tentative or setting.verb == "fix":
+    if (
+        marked.marker
+        or setting.tentative
+        or setting.verb == "fix"
+        or (setting.listed and any(action.is_complaint for action in actions))
+    ):
         actions = [reading.as_marked(action) for action in actions]
     return actions
 
@@ -119,6 +126,8 @@ class _Reading:
     def _is_assignment(self, who: str, link: str, verb: str, before: str) -> bool:
         if who.startswith("@"):
             return True
+        if who.islower() and " " not in who and who != "someone":
+            return self.setting.listed and verb in HUMAN and is_person(who.title())
         if not (is_person(who) or who.lower().endswith(("someone", " team"))) or not verb.islower():
             return False
         if link == "to":
@@ -127,8 +136,7 @@ class _Reading:
                 and not who.endswith("s") | is_past(who)
                 or (self.setting.listed and is_work_verb(verb) and not before)
             )
-        # "Redis will store sessions" has the same shape, so only what people do counts.
-        return verb in _HUMAN or (
+        return verb in HUMAN or (
             link == "will" and self.setting.listed and self.setting.confidence == "RECOMMENDED" and is_verb(verb)
         )
 
@@ -142,9 +150,7 @@ class _Reading:
         reminder = text[:16].lower().startswith(("don't forget to", "remember to", "do not forget to"))
         if not reminder and not is_command(text, self.setting.listed):
             return []
-        if not self.setting.listed and (
-            _TO_THE_READER.search(text) or (opener and "," in opener[0] and _CONDITION.match(opener[0]))
-        ):
+        if not self.setting.listed and (_TO_THE_READER.search(text) or (opener and _HOW_TO.match(opener[0]))):
             return []
         if (
             self.setting.verb == "fix"
@@ -173,7 +179,7 @@ class _Reading:
             elif hit.cue.strength > taken[-1].cue.strength and hit.start > taken[-1].end:
                 taken[-1] = hit
         # "The build is slow, so we should cache it" is one piece of work.
-        if len(taken) > 1 and taken[0].cue.needs_subject:
+        if len(taken) > 1 and taken[0].cue.follows_subject:
             taken = taken[1:] if not _BACK_REFERENCE.search(taken[1].phrase[:30]) else taken[:1]
         for place, hit in enumerate(taken):
             end = taken[place + 1].start if place + 1 < len(taken) else len(text)
@@ -182,43 +188,20 @@ class _Reading:
             confidence = "ALTERNATIVE" if hit.start and _CONDITION.match(text) else hit.cue.confidence
             reason = (
                 f'{hit.cue.reason} ("{reveal(hit.words).lower()}")'
-                if len(hit.words) > 2 and not hit.cue.needs_subject
+                if len(hit.words) > 2 and not hit.cue.follows_subject
                 else hit.cue.reason
             )
             speaker = (
                 self.marked.label if hit.words[:2] in ("I ", "I'") and is_person(self.marked.label or "") else None
             )
-            yield from self._actions(phrase, (start, self.offset + end), confidence, hit.cue.strength, reason, speaker)
+            for action in self._actions(
+                phrase, (start, self.offset + end), confidence, hit.cue.strength, reason, speaker
+            ):
+                yield replace(action, is_complaint=hit.cue.is_complaint)
 
     def listed(self) -> list[Action]:
-        setting, text, label = self.setting, self.marked.text, self.marked.label
-        if not setting.listed or not text.strip():
-            return []
-        opener = _OPENERS.match(text)
-        text = text[opener.end() :] if opener else text
-        first = text.partition(" ")[0].lower()
-        if first.rstrip(".!") in ("none", "n/a", "nothing", "tbd", "see", "thanks", "todo") or text.startswith("http"):
-            return []
-        topic = label if label and not label.startswith("@") and not self.protected.startswith("[") else None
-        if text.endswith("?") and (question := phrasing.from_question(text)):
-            phrase: str | None = question
-        elif setting.verb == "fix" and (verb := _MISBEHAVES.search(text)) and verb.start():
-            phrase = faults.from_misbehaviour(text[: verb.start()], text[verb.end() :])
-        elif first in ("don't", "never") and setting.confidence == "RECOMMENDED":
-            phrase = text
-        elif topic and not (is_person(topic) and setting.confidence == "RECOMMENDED"):
-            phrase = phrasing.from_entry(topic, setting.verb)
-        elif (
-            is_past(first)
-            and base_form(first)
-            and first not in ("improved", "automated", "broken", "shared", "hidden")
-            and setting.verb != "fix"
-        ):
-            phrase = None
-        elif is_statement(text):
-            phrase = f"fix: {mid_sentence(text)}" if setting.verb == "fix" else None
-        else:
-            phrase = phrasing.from_entry(text, setting.verb)
+        setting = self.setting
+        phrase = _entry_phrase(self.marked, setting) if setting.listed else None
         return (
             self._actions(phrase, (0, len(self.sentence)), setting.confidence, Strength.IMPLIED, setting.reason)
             if phrase
@@ -251,8 +234,8 @@ class _Reading:
         parts = _parts(phrase, self.setting.listed)
         actions = []
         for place, part in enumerate(parts):
-            name = title_from(part)
-            if " " not in name:
+            name = title_from(part.replace(f"({owner})", "") if owner else part)
+            if " " not in name or _NOT_A_TITLE.search(protect(name)):
                 continue
             words = self._clause_of(parts, place, span) if len(parts) > 1 else self.sentence[span[0] : span[1]]
             actions.append(
@@ -269,15 +252,43 @@ class _Reading:
         return self.sentence[self.protected.rfind(" ", 0, at - 1) + 1 if place else span[0] : at + len(tail)]
 
 
-_HUMAN = frozenset(
-    "add ask circulate contact coordinate create discuss document draft email evaluate figure file finish fix follow implement investigate look open organise organize own ping"
-    " prepare present propose prototype publish put reach refactor research review rewrite schedule send set share submit sync take talk test try update work write".split()
+_ADJECTIVES_TOO = frozenset(
+    "automated distributed encrypted hidden improved nested scheduled shared signed structured unified".split()
 )
 _NEW_CLAUSE = re.compile(r"(?:[;,]|\b(?:and|also|so|but|then)|[-–—]) $")
 
 
+def _entry_phrase(marked: Marked, setting: Setting) -> str | None:
+    """For an entry in a list of work that has no command or cue."""
+    text = _OPENERS.sub("", marked.text, 1) if _OPENERS.match(marked.text) else marked.text
+    first = (words_of(text[:60]) or ["none"])[0]
+    if first in ("none", "n/a", "nothing", "tbd", "see", "thanks", "todo", "no", "not") or first.startswith("http"):
+        return None
+    is_assigned = setting.confidence == "RECOMMENDED"
+    if text.endswith("?") and (question := phrasing.from_question(text)):
+        return question
+    if setting.verb == "fix" and (complaint := faults.from_complaint(text)):
+        return complaint
+    if first in ("don't", "never"):
+        return text if is_assigned else None
+    if marked.topic and not (is_assigned and is_person(marked.topic)):
+        return phrasing.from_entry(marked.topic, setting.verb)
+    if is_statement(text):
+        return (
+            f"fix {mid_sentence(text)}"
+            if setting.verb == "fix"
+            else phrasing.from_outcome(text)
+            if is_assigned
+            else None
+        )
+    is_report = is_past(first) and first not in _ADJECTIVES_TOO and setting.verb != "fix" and base_form(first)
+    is_sentence = first in ("the", "this", "these", "if", "when") and text.endswith(".") and not is_assigned
+    is_description = first.endswith("s") and base_form(first) and words_of(text[:80])[1:2] in (["the"], ["a"], ["an"])
+    return None if is_report or is_sentence or is_description else phrasing.from_entry(text, setting.verb)
+
+
 def _doubt(clause: str, phrase: str) -> str | None:
-    if clause.rstrip().endswith("?") and not re.search(
+    if clause.partition("; ")[0].rstrip().endswith("?") and not re.search(
         r"\b(?:can|could) (?:you|someone|somebody|anyone)\b", clause, re.IGNORECASE
     ):
         return "Asked as a question"
@@ -295,7 +306,12 @@ def _parts(phrase: str, listed: bool) -> list[str]:
         head, tail = phrase[start : joint.start()], phrase[joint.end() :]
         verb, first = base_form(joint[1]), head.partition(" ")[0].lower()
         if not verb or (
-            verb != joint[1] and not (joint[1].endswith("ing") and verb in PRIMARY - NOUN_LIKE and "ing " not in head)
+            verb != joint[1]
+            and not (
+                joint[1].endswith("ing")
+                and verb in PRIMARY - NOUN_LIKE
+                and not re.search(r"\b(?:by|for|of|on|in|about|from|without) \w+ing ", head)
+            )
         ):
             continue
         if head.count(" ") < 1 or _DEPENDS.search(head) or _BACK_REFERENCE.search(tail[:60]) or not is_work_verb(verb):

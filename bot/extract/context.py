@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from bot.extract.grammar import AUXILIARIES, FUNCTION_WORDS, is_statement, mid_sentence, protect, stems, words_of
+from bot.extract.faults import from_complaint
+from bot.extract.grammar import FUNCTION_WORDS, is_command, is_statement, mid_sentence, protect, reveal, stems, words_of
 from bot.extract.proposal import Action, Strength
 from bot.extract.titles import LONGEST_NAME, title_from
-from bot.extract.verbs import base_form
 
 _POINTER = re.compile(
     r"^(\S+(?: (?:up|out|into|on|at|about|with|(?:and|or) \w+|(?:an? )?\w+ (?:for|to|of|on|about)))?) "
@@ -15,7 +15,7 @@ _POINTER = re.compile(
 )
 _EMPTY = stems(
     "thing things stuff something anything issue issues problem problems way ways work better more further properly same one ones idea ideas it so few lot bit sure"
-    " progress forward best right good well everything details out up back down changes future time happen possible"
+    " progress forward best right good well everything details out up back down changes future time happen possible equivalent similar accordingly first"
 )
 _NEW_TOPIC = re.compile(
     r"\b(?:also|another|additionally|in addition|finally|separately|as well|too|second(?:ly)?|third|lastly|next|then|plus|other)\b",
@@ -28,11 +28,24 @@ _WITHDRAWN = re.compile(
     re.IGNORECASE,
 )
 _TOPIC_NOISE = re.compile(r"^(?:\d+[.)] |(?:issue|pr|discussion|topic|rfc|proposal): |#\d+ |\[\w+\] )+", re.IGNORECASE)
+_NO_TOPIC = re.compile(
+    r"\b(?:notes|meeting|summary|conclusion|updates?|status|report|details|overview|other|misc\w*)\W*$|^\W*$",
+    re.IGNORECASE,
+)
+_LOOSE_PRONOUN = re.compile(
+    r"^(?:\S+ ){1,4}?(?:it(?! (?:\w+ )?(?:possible|easy|easier|clear|harder))|them|this|these)(?:$| (?:to|in|on|for|with|from|into|as|by|up|out|across|behind|more|will|is|\w+ly)\b)"
+)
+_CUE_CLAUSE = re.compile(r"(?:,? (?:and|so|but)|[,;]| -) (?=we\b|it\b|this\b|let's|someone|need|should)")
+_DESCRIBED = re.compile(r"(?:\w+, )?((?:\S+ ){0,4}?\S+) (?:is|are|takes?|seems?|looks?|feels?) (?!\w+ed by)")
+_LAST_OBJECT = re.compile(r"\b(?:find|use|have|see|understand|like|about) (the(?: [^\s,.]+){1,3})\W*$")
+_ASIDE = re.compile(r" \(.*\)")
 _FIRMNESS = {"ALTERNATIVE": 0, "DEFAULT": 1, "RECOMMENDED": 2}
 
 
-def is_withdrawn(sentence: str) -> bool:
-    return _WITHDRAWN.search(sentence[:300].replace("’", "'")) is not None
+def is_withdrawn(sentence: str, within: int = 40) -> bool:
+    """Whether it takes back what came before. Words further in than `within` are about something else."""
+    found = _WITHDRAWN.search(sentence[: within + 60].replace("’", "'"))
+    return found is not None and found.start() <= within
 
 
 def is_vague(name: str) -> bool:
@@ -42,87 +55,69 @@ def is_vague(name: str) -> bool:
 
 
 def resolved(action: Action, previous: str, topic: str) -> Action:
-    """With "it" or "this" replaced by the subject of the sentence before, or else by the topic above."""
+    """With what "it" or "this" stands for, where the clause before or the topic above makes that plain."""
+    vague = is_vague(action.name)
     pointer = _POINTER.match(action.name)
-    if not pointer or pointer[1] == "Do":
+    if not vague and not _LOOSE_PRONOUN.search(action.name):
         return action
-    before_it = action.sentence[
-        : max(0, action.sentence.find(f" {pointer[2]}", action.sentence.find(action.name.split()[0][1:])))
-    ]
-    subject = (
-        _subject(before_it)
-        or (_subject(previous) if pointer[2] in ("it", "them") or is_vague(action.name) else "")
-        or _as_subject(topic)
+    cue = _CUE_CLAUSE.search(action.sentence)
+    before = protect(action.sentence[: cue.start()] if cue else previous)
+    topic = (
+        title_from(protect(_TOPIC_NOISE.sub("", topic[:160]).strip('"“”')))
+        if topic and not _NO_TOPIC.search(topic)
+        else ""
     )
-    name = f"{pointer[1]} {subject}{action.name[pointer.end() :]}"
-    return replace(action, name=name) if subject and len(name) <= LONGEST_NAME else action
+    name = None
+    if pointer and pointer[1] != "Do" and (thing := _antecedent(before, pointer[2]) or (vague and _as_thing(topic))):
+        name = f"{pointer[1]} {thing}{action.name[pointer.end() :]}"
+    elif vague and action.name.startswith(("Fix ", "Address ", "Resolve ")) and (complaint := from_complaint(before)):
+        name = title_from(complaint)
+    elif vague and is_command(topic) and action.strength >= Strength.STATED:
+        name = topic
+    elif topic and not vague:
+        name = f"{action.name} ({topic})"
+    return replace(action, name=name) if name and len(name) <= LONGEST_NAME else action
 
 
 def merged(first: Action, second: Action, distance: int, in_one_entry: bool) -> Action | None:
-    """One action for both, if the second only goes on about the first."""
-    if distance == 0 or second.strength == Strength.ASSIGNED or (distance > 3 and not in_one_entry):
+    """One action for both, if the second, `distance` sentences later, only goes on about the first."""
+    if distance == 0 or second.strength == Strength.ASSIGNED:
         return None
     ours, theirs = stems(first.name.partition(" ")[2]), stems(second.name.partition(" ")[2])
-    same_work = (
-        bool(theirs)
-        and len(ours & theirs) * 3 >= 2 * min(len(ours), len(theirs))
-        and (ours <= theirs or theirs <= ours)
-    )
-    if not same_work and _NEW_TOPIC.search(second.sentence[:60]) and not is_vague(second.name):
-        return None
-    firmer = _FIRMNESS[second.confidence] > _FIRMNESS[first.confidence]
-    if same_work or is_vague(second.name) or _POINTER.match(second.name):
+    refers_back = is_vague(second.name) or (_LOOSE_PRONOUN.search(second.name) is not None and len(theirs) < 4)
+    if (
+        refers_back
+        or ours == theirs
+        or (distance < 3 and (ours < theirs or theirs < ours) and min(len(ours), len(theirs)) > 1)
+    ):
+        firmer = distance == 1 and _FIRMNESS[second.confidence] > _FIRMNESS[first.confidence]
         return replace(first, confidence=second.confidence, rationale=second.rationale) if firmer else first
-    if (
-        first.rationale.startswith(("A gap", "A reported"))
-        and second.strength >= Strength.IMPLIED
-        and distance == 1
-        and not second.rationale.startswith("A reported")
-    ):
-        return second if in_one_entry or stems(first.sentence) & stems(second.sentence) else None
+    if _NEW_TOPIC.search(second.sentence[:60]):
+        return None
+    if first.is_complaint and not second.is_complaint and distance <= 2 and second.strength >= Strength.IMPLIED:
+        related = stems(first.sentence) & stems(second.sentence)
+        return second if in_one_entry or related or first.strength == Strength.FAINT else None
     if in_one_entry:
-        return second if firmer and first.strength == Strength.FAINT else first
-    goes_on = second.strength == Strength.FAINT or (
-        second.confidence == "ALTERNATIVE"
-        and not second.sentence.lower().startswith(("we ", "maybe", "should", "what"))
-    )
-    return first if goes_on and distance == 1 else None
-
-
-def _subject(sentence: str) -> str:
-    """The subject of a plain statement, if it is short and certain."""
-    words = sentence.split(" ")[:8]
-    for place, word in enumerate(words[1:], 1):
-        if word in AUXILIARIES or (
-            word.endswith("s")
-            and (base_form(word) or word in ("takes", "fails"))
-            and is_statement(" ".join(words[: place + 2]))
-            and not is_statement(" ".join(words[:place]))
-            and words[place + 1 : place + 2] != ["are"]
-        ):
-            plain = (
-                not FUNCTION_WORDS & set(words_of(" ".join(words[:place]))) - {"the", "our"}
-                and "," not in "".join(words[:place])
-                and ":" not in "".join(words[:place])
-            )
-            return (
-                mid_sentence(" ".join(words[:place]))
-                if plain and words[place - 1].lower() not in ("the", "our")
-                else ""
-            )
-    return ""
-
-
-def _as_subject(topic: str) -> str:
-    topic = title_from("On " + protect(_TOPIC_NOISE.sub("", topic[:120])))[3:]
-    first = topic.partition(" ")[0].lower()
-    if (
-        not topic
-        or topic.count(" ") > 6
-        or is_statement(topic)
-        or re.search(
-            r"\b(?:notes|meeting|summary|discussion|conclusion|updates?|status|report)\b", topic, re.IGNORECASE
-        )
+        return second if first.strength == Strength.FAINT < second.strength else first
+    if second.confidence == "ALTERNATIVE" and second.sentence.startswith(
+        ("If ", "Or ", "Alternatively", "For example", "This ", "That ", "It ", "Could ")
     ):
+        return first
+    return first if second.strength == Strength.FAINT and distance == 1 else None
+
+
+def _antecedent(clause: str, pronoun: str) -> str:
+    """The one thing that a short clause is about, if it agrees in number."""
+    found = _DESCRIBED.match(clause) or _LAST_OBJECT.search(clause)
+    thing = reveal(_ASIDE.sub("", found[1])) if found else ""
+    words = words_of(thing)
+    if not words or FUNCTION_WORDS & set(words[1:]) or words[0] in FUNCTION_WORDS - {"the", "our"}:
         return ""
-    return "" if base_form(first) == first or first in FUNCTION_WORDS - {"the"} else mid_sentence(topic)
+    is_plural = words[-1].endswith("s") and not words[-1].endswith("ss")
+    return mid_sentence(thing) if is_plural == pronoun.startswith(("them", "these", "those")) else ""
+
+
+def _as_thing(topic: str) -> str:
+    if not topic or topic.count(" ") > 6 or is_statement(topic) or is_command(topic, among_work=True):
+        return ""
+    return "" if words_of(topic)[0] in FUNCTION_WORDS - {"the"} else mid_sentence(topic)

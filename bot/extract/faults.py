@@ -2,7 +2,7 @@
 
 import re
 
-from bot.extract.grammar import mid_sentence
+from bot.extract.grammar import PRONOUNS, mid_sentence, words_of
 from bot.extract.phrasing import from_noun_phrase, joined
 from bot.extract.verbs import base_form, gerund, is_past, without_third_person
 
@@ -30,6 +30,12 @@ _REMEDIES = {
 POOR_STATES = "|".join(_REMEDIES)
 BROKEN_STATES = (
     "broken|flaky|buggy|wrong|incorrect|unreliable|unusable|inconsistent|corrupted|misaligned|fragile|brittle"
+)
+_AUXILIARY = re.compile(
+    r" (?=(?:is|are|isn't|aren't|does not|do not|doesn't|don't|can't|cannot|won't|never|no longer|keeps?) )"
+)
+_MAIN_VERB = re.compile(
+    r" (?=(?:[a-z]{3,}[^s\W]s|crash|break|cause|show|return) (?:the|an?|to|when|after|twice|all|too|out) |(?:crash|fail|hang|break|freeze|leak)e?s\b)"
 )
 
 
@@ -59,9 +65,15 @@ def from_misbehaviour(subject: str, predicate: str) -> str:
         ongoing = re.match(r"(?:not )?[a-z]+ing\b", continuing[2])
         negation = "not " if continuing[1] or continuing[2].startswith("not ") else ""
         return f"fix {subject} {negation}{'' if ongoing else 'being '}{continuing[2].removeprefix('not ')}"
-    verb = re.match(r"[a-z]*", predicate)
-    assert verb
-    return f"fix {subject} {gerund(without_third_person(verb[0]))}{predicate[verb.end() :]}"
+    return f"fix {subject} " + re.sub(r"^[a-z]+", lambda verb: gerund(without_third_person(verb[0])), predicate)
+
+
+def from_complaint(statement: str) -> str | None:
+    """Any statement that is known to describe a bug."""
+    verb = _AUXILIARY.search(statement) or _MAIN_VERB.search(statement)
+    if not verb or not verb.start() or words_of(statement[:40])[0] in PRONOUNS:
+        return None
+    return from_misbehaviour(statement[: verb.start()], statement[verb.end() :])
 
 
 def from_gap(subject: str, verb: str, rest: str) -> str | None:

@@ -30,11 +30,15 @@ FUNCTION_WORDS = (
     )
 )
 _SUBORDINATORS = frozenset(
-    "after although and as because before but how if once or since so that though unless until what when whenever where"
-    " whether which while who why we i they you it to".split()
+    "after although as because before but how if once or since so that though unless until what when whenever where"
+    " whether which while who why we i they you it".split()
+)
+_OPENS_AN_OBJECT = DETERMINERS - {"that", "this", "each", "every"}
+_TAKES_A_CLAUSE = frozenset(
+    "agree check confirm decide document ensure explain make mention show specify test verify warn".split()
 )
 _ONLY_VERBS = frozenset(
-    "agrees allows appears asks became becomes breaks causes comes contains continues crashes depends exists fails feels"
+    "agrees allows brings varies appears asks became becomes breaks causes comes contains continues crashes depends exists fails feels"
     " gets gives goes hangs happens helps includes keeps knows lacks lets likes looks makes means needs provides remains"
     " requires said says seems sounds suggests takes thinks throws wants went works".split()
 )
@@ -54,11 +58,11 @@ _CLAUSE_START = re.compile(
 )
 _OPENING_ADVERBS = re.compile(
     r"(?:(?:also|and|or|ideally|maybe|perhaps|probably|currently|right now|now|today|eventually|additionally|however|still|yes|"
-    r"in general|in the future|going forward|unfortunately|notably|finally|oh|btw|plus|at the moment|for example),? )+",
+    r"in general|first|second|third|in the future|going forward|unfortunately|notably|finally|oh|btw|plus|at the moment|for example),? )+",
     re.IGNORECASE,
 )
 _CLOSING_ADVERBS = re.compile(
-    r"(?: (?:also|still|really|probably|definitely|currently|just|always|often|sometimes|now|all|both|likely|then|\w+ally))+$"
+    r"(?:(?:^| )(?:also|still|really|probably|definitely|currently|just|always|often|sometimes|now|all|both|likely|then|\w+ally))+$"
 )
 
 
@@ -87,21 +91,23 @@ def stems(text: str) -> frozenset[str]:
 
 def is_statement(text: str) -> bool:
     """Whether the main clause has a subject and a verb of its own, unlike a noun phrase or a command."""
-    words = words_of(text[:200])
-    if words and words[0] in ("we", "i", "it", "they", "you", "there", "he", "she"):
+    words = [*words_of(text[:240]), ""]
+    if words[0] in ("we", "i", "it", "they", "you", "there", "he", "she"):
         return True
-    for place, word in enumerate(words):
-        if word in AUXILIARIES or (place and word in _ONLY_VERBS and words[place - 1] not in DETERMINERS):
+    for place, word in enumerate(words[:-1]):
+        before, after = words[place - 1] if place else "", words[place + 1]
+        if word in AUXILIARIES:
+            return before != "to"
+        if not place or before in DETERMINERS or before in PREPOSITIONS:
+            continue
+        if word in _ONLY_VERBS:
             return True
-        if place and word in _SUBORDINATORS and word != "and":
+        if word in _SUBORDINATORS or word in (":", ";", "-") or (word == "to" and is_verb(after)):
             return False
-        following = words[place + 1] if place + 1 < len(words) else ""
-        if (
-            place
-            and following in DETERMINERS - {"that"}
-            and (is_past(word) or (word.endswith("s") and base_form(word)))
-        ):
-            return True
+        if after in _OPENS_AN_OBJECT and before not in ("and", "or", ",") and (base := base_form(word)):
+            plural_subject = base == word and words[0].endswith("s") and not is_verb(words[0])
+            if plural_subject or is_past(word) or (base != word and word.endswith("s")):
+                return True
     return False
 
 
@@ -118,7 +124,9 @@ def is_command(text: str, among_work: bool = False) -> bool:
     if second in DETERMINERS or second in ("up", "out", "into", "it", "them", "whether", "how", "if", "sure", "down"):
         return True
     if verb not in NOUN_LIKE and "-" not in verb:
-        return second not in ("for",) or verb not in ("fix", "port")
+        return not (second == "for" and verb in ("fix", "port")) and (
+            verb in _TAKES_A_CLAUSE or not AUXILIARIES & set(words[2:4]) or bool(_SUBORDINATORS & set(words[1:3]))
+        )
     if second == "for" and verb not in ("check", "plan", "look", "search", "push", "test", "scan"):
         return False
     if second in ("on", "from") and verb in ("update", "report", "demo", "comment", "email", "request"):
@@ -127,7 +135,7 @@ def is_command(text: str, among_work: bool = False) -> bool:
         len(words) < 4 or words[2] in FUNCTION_WORDS or words[3] in PREPOSITIONS
     ):
         return False
-    return not is_statement(text) and (among_work or len(words) > 2)
+    return (verb in _TAKES_A_CLAUSE and second == "that") or not is_statement(text) and (among_work or len(words) > 2)
 
 
 def subject_before(text: str, end: int) -> tuple[int, str]:
@@ -135,6 +143,8 @@ def subject_before(text: str, end: int) -> tuple[int, str]:
     window = max(0, end - 160)
     start, opener = window, ""
     for boundary in _CLAUSE_START.finditer(text, window, end + 1):
+        if boundary[0] == "that " and not is_statement(text[start : boundary.start()]):
+            continue  # a relative clause inside the subject
         start, opener = boundary.end(), boundary[0].strip().lower()
     if opener in (
         "if",
@@ -160,7 +170,7 @@ def subject_before(text: str, end: int) -> tuple[int, str]:
     words = words_of(subject)
     if not words or len(words) > 11 or (len(words) > 1 and (is_statement(subject) or words[-1] in FUNCTION_WORDS)):
         return start, ""
-    if words[0] in PREPOSITIONS or words[0] in ("what", "no", "not", "nothing", "nobody", "neither"):
+    if words[0] in PREPOSITIONS or words[0] in ("due", "what", "no", "not", "nothing", "nobody", "neither"):
         return start, ""
     return start, subject
 

@@ -12,11 +12,11 @@ Marker = Literal["action", "bug", "idea", "closed"]
 _NAME = r"(?:@[\w/-]+|[A-Z][\w'-]*(?: [A-Z][\w'-]*\.?)?)"
 PEOPLE = rf"{_NAME}(?:(?:, | and | & | ?/ ?| ?\+ ?){_NAME}){{0,3}}"
 _MARKER = re.compile(
-    r"\[?(?:(?P<action>(?-i:AI|AIs|AP|AR)|actions?(?: items?| points?)?|to[ -]?do|fixme|next steps?|follow[ -]?ups?|task|feature(?: request)?|enhancement|urgent|critical|blocker|p[0-4]"
+    r"\[?(?:(?P<action>(?-i:AI|AIs|AP|AR)|actions?(?: items?| points?)?|to[ -]?do|today|next steps?|follow[ -]?ups?|task|feature(?: request)?|enhancement|urgent|critical|blocker|p[0-4]"
     r"|(?:must|nice)[ -](?:to[ -])?have|request)"
-    r"|(?P<bug>bug|known issue|regression|defect)|(?P<idea>idea|proposal|suggestion|maybe|wish|stretch(?: goal)?)"
-    r"|(?P<closed>done|fixed|completed?|resolved|shipped|merged|rejected|declined|dropped|cancell?ed|won'?t ?(?:fix|do)|non-goal|out of scope|not doing|yesterday|added|changed|removed|bugfix|example|workaround))"
-    r"(?: ?#?\d+)?(?: ?[(\[](?P<owner>[^()\[\]]{1,40})[)\]]| (?:for )?(?P<named>@[\w-]+|(?-i:[A-Z]\w+))(?=:))?(?:\]:? ?|: ?| [-–—]+>? |(?<=(?-i:TODO)) |(?<=(?-i:FIXME|CTION)) |(?<=(?-i:AI)) (?=@))",
+    r"|(?P<bug>bug|fixme|known issue|regression|defect)|(?P<idea>idea|proposal|suggestion|maybe|wish|stretch(?: goal)?)"
+    r"|(?P<closed>done|fixed|completed?|resolved|shipped|merged|rejected|declined|dropped|cancell?ed|won'?t ?(?:fix|do)|non-goal|out of scope|not doing|yesterday|added|changed|removed|bugfix|example|workaround|last updated|date|status|owner|due|author|link|see))"
+    r"(?: ?#?\d+)?(?: ?[(\[](?P<owner>[^()\[\]]{1,40})[)\]]| (?:for )?(?P<named>@[\w-]+|(?-i:(?!Name|List)[A-Z]\w+))(?=:))?(?:\]:? ?|: ?| [-–—]+>? |(?<=(?-i:TODO)) |(?<=(?-i:FIXME|CTION)) |(?<=(?-i:AI)) (?=@))",
     re.IGNORECASE,
 )
 _LABEL = re.compile(
@@ -36,7 +36,7 @@ _CLOSED = re.compile(
 _NOT_PEOPLE = frozenset(
     "note notes question q a answer update status decision summary problem goal agreed result context today high low medium optional wip tbd docs backend frontend"
     " time ability option need needs way how plan plans going nice good best easy hard happy able ready thanks welcome due prior back access migration"
-    " idea proposal changes improvements fixes links steps ways things nothing something everything team all".split()
+    " idea proposal changes improvements fixes links steps ways things nothing something everything team all tool script command flag button api endpoint test tests".split()
 )
 
 
@@ -46,11 +46,12 @@ class Marked:
     marker: Marker | None = None
     label: str | None = None  # a speaker, an owner or a topic in front of it
     owner: str | None = None
+    topic: str | None = None  # the label, if it can be the subject of the entry
 
 
 def unmark(sentence: str) -> Marked:
     marker: Marker | None = None
-    label = owner = None
+    label = owner = topic = None
     for _ in range(3):
         if decoration := _DECORATION.match(sentence):
             sentence = sentence[decoration.end() :]
@@ -67,10 +68,11 @@ def unmark(sentence: str) -> Marked:
             owner = found["owner"] or found["named"] or owner
         elif label is None and (found := _LABEL.match(sentence)) and _is_label(found["bracketed"] or found["plain"]):
             label = found["bracketed"] or found["plain"]
+            topic = None if label.startswith("@") else found["plain"]
         else:
             break
         sentence = sentence[found.end() :]
-    return Marked(sentence, marker, label, owner)
+    return Marked(sentence, marker, label, owner, topic)
 
 
 def _is_label(words: str) -> bool:

@@ -1,9 +1,10 @@
 """A name for any clause."""
 
+from dataclasses import replace
+
 from bot.extract.actions import LISTED, read_sentence
 from bot.extract.grammar import mid_sentence, protect
 from bot.extract.titles import title_from
-from dataclasses import replace
 
 
 def imperative_name(clause: str, default_verb: str = "Add") -> str:

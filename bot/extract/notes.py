@@ -57,24 +57,37 @@ def _proposals(blocks: Sequence[Block]) -> Iterator[Proposal]:
     # A quotation in a conversation repeats someone else, unless the whole note was pasted as one.
     skips_quotes = sum(len(block.text) * (-1 if block.quoted else 4) for block in blocks) > 0
     proposed: set[int] = set()
+    pending: list[Proposal] = []  # a heading's own, which gives way to any in its section
     for index, (block, place) in enumerate(zip(blocks, places(blocks), strict=True)):
         if place.setting is None or block.kind == "code" or (block.quoted and skips_quotes):
             continue
+        if block.kind == "heading":
+            yield from pending
+            pending = list(_heading_proposal(block, place, blocks[index + 1 : index + 2]))
+            continue
         details = children.get(index, [])
         setting = _setting(block, place.setting, details, block.parent in proposed)
-        actions = list(_actions(block, place, setting)) if setting else []
+        actions = list(_actions(block, place, setting))
         if details and any(is_withdrawn(detail.text) for detail in details if detail.ticked is None):
             actions = []
         if actions or block.parent in proposed:
             proposed.add(index)
         owner = _owner(block, blocks)
         for action, context in actions:
+            pending = []
             yield _proposal(action, block, place, context, details, owner)
+    yield from pending
 
 
-def _setting(block: Block, setting: Setting, details: list[Block], under_a_proposal: bool) -> Setting | None:
-    if block.kind == "heading":
-        return None
+def _heading_proposal(heading: Block, place: Place, following: Sequence[Block]) -> Iterator[Proposal]:
+    """In a plan, a heading such as "Add SAML login" is the item and its section the description."""
+    if place.kind in ("actions", "plans", "ideas") and not section_kind(heading.text) and not is_closed(heading.text):
+        description = "".join(" ".join(block.text.split()) for block in following if block.kind == "paragraph")
+        for action in read_sentence(heading.text, Setting(Strength.STATED)):
+            yield _proposal(action, heading, place, description or heading.text, [], None)
+
+
+def _setting(block: Block, setting: Setting, details: list[Block], under_a_proposal: bool) -> Setting:
     if under_a_proposal and block.ticked is None:
         return Setting(Strength.ASSIGNED, commands=False)
     if any(detail.kind == "item" for detail in details) and block.ticked is None:
@@ -94,6 +107,7 @@ def _actions(block: Block, place: Place, setting: Setting) -> Iterator[tuple[Act
         text = text if cell is None else block.cells[cell][1]
     said = sentences(text)
     found: list[tuple[int, Action]] = []
+    is_one_entry = block.kind != "paragraph" and (setting.listed or len(said) < 3)
     later = replace(setting, listed=False) if setting.listed else setting
     for number, sentence in enumerate(said):
         if place.is_label and number == len(said) - 1:
@@ -104,15 +118,20 @@ def _actions(block: Block, place: Place, setting: Setting) -> Iterator[tuple[Act
             continue
         is_entry = number == 0 or (block.kind == "paragraph" and not said[number - 1].endswith((".", "?", "!")))
         for action in read_sentence(sentence, setting if is_entry else later):
-            action = resolved(action, said[number - 1] if number else "", place.topic)
-            if found and (joined := merged(found[-1][1], action, number - found[-1][0], block.kind != "paragraph")):
+            if found and (joined := merged(found[-1][1], action, number - found[-1][0], is_one_entry)):
                 found[-1] = (found[-1][0], joined)
-            elif not is_vague(action.name):
+                continue
+            action = resolved(action, said[number - 1] if number else "", place.topic)
+            if not is_vague(action.name):
                 found.append((number, action))
     for rank, (number, action) in enumerate(found):
         end = max(found[rank + 1][0], number + 1) if rank + 1 < len(found) else len(said)
         after = said[number + 1 : min(end, number + 4)]
-        if any(is_withdrawn(sentence) for sentence in after[:2]) or is_closed(action.sentence[-60:]):
+        if (
+            any(is_withdrawn(sentence) for sentence in after[:2])
+            or is_closed(action.sentence[-60:])
+            or is_withdrawn(action.clause, within=400)
+        ):
             continue
         yield action, " ".join([*said[max(0, number - 2) if rank == 0 else number : number + 1], *after])
 
@@ -132,7 +151,7 @@ def _proposal(
         "- " + " ".join(detail.text.split()) for detail in details[:20] if detail.kind != "code" and not detail.struck
     ]
     description = "\n".join([context, *bullets])
-    labels = labels_for(action.name, place.topic)
+    labels = labels_for(action.name, " ".join([*block.headings[-1:], place.topic])[:200])
     stated = stated_priority(context if block.kind == "row" else action.clause)
     if not stated and block.headings:
         stated = stated_priority(block.headings[-1][:80])

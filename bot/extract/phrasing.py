@@ -6,7 +6,7 @@ from bot.extract.grammar import (
     DETERMINERS,
     FUNCTION_WORDS,
     PREPOSITIONS,
-    is_statement,
+    PRONOUNS,
     mid_sentence,
     words_of,
 )
@@ -16,6 +16,7 @@ ADVERBS = (
     r"(?:(?:also|still|just|then|first|now|soon|next|maybe|perhaps|even|all|always|instead|at least|at some point|later|further|therefore|too"
     r"|in the future|for example|of course|(?!apply|reply|supply|rely|multiply|comply)[a-z]{3,}ly),? )*"
 )
+_LEADING_ADVERBS = re.compile(f"^{ADVERBS}")
 _PREAMBLE = re.compile(
     rf"{ADVERBS}(?:(?:try (?:to|and)|attempt to|go ahead and|make sure (?:to|we)|be sure to|remember to|(?:don't|do not) forget to|help(?: me| us)?(?: to)?"
     r"|(?:start|begin|continue|proceed|look|aim|plan|want|need|have|like|wish|hope|decide|work|take|find time|take some time) to"
@@ -77,6 +78,10 @@ _PASSIVE = re.compile(rf"(?:be|get) {ADVERBS}(?:better )?(\S+?)(?=[,.;!?]?(?: |$
 _STATES = frozenset("allow base use interest require limit relate expect leave consider".split())
 
 
+def without_adverbs(phrase: str) -> str:
+    return _LEADING_ADVERBS.sub("", phrase)
+
+
 def from_verb_phrase(phrase: str) -> str | None:
     """What follows "we should": "also try to add a cache"."""
     phrase = phrase[len(preamble[0]) :] if (preamble := _PREAMBLE.match(phrase)) else phrase
@@ -96,7 +101,11 @@ def from_verb_phrase(phrase: str) -> str | None:
     plain = verb.rstrip(",").split("/")[0]
     if not rest or plain in IDLE or (plain in FUNCTION_WORDS and plain != "do") or not plain.replace("-", "").isalpha():
         return None
-    if not is_verb(plain) and (is_past(plain) or plain.endswith(("ing", "s")) or plain in ("never", "go")):
+    if not is_verb(plain) and (
+        is_past(plain)
+        or plain.endswith(("ing", "s"))
+        or plain in ("never", "go", "better", "either", "otherwise", "most", "yet", "already", "often")
+    ):
         return None
     if plain == "keep" and rest.startswith(("in mind", "an eye", "you", "going", "it", "that", "this")):
         return None
@@ -109,6 +118,8 @@ def _from_having(rest: str) -> str | None:
         return None
     if any(word in ("support", "use", "show", "return", "run", "do", "be") for word in words[2:5]):
         return f"make {rest}"
+    if re.match(r"(?:\w+ ){0,3}(?:person|people|someone|somebody|team|reviewers?|everyone) ", rest):
+        return f"have {rest}"
     return from_noun_phrase(rest)
 
 
@@ -138,7 +149,7 @@ def from_noun_phrase(phrase: str, verb: str = "add") -> str | None:
     """ "Better filtering", "Migration of the database", "Dark mode"."""
     while quantity := _QUANTITY.match(phrase):
         phrase = phrase[quantity.end() :]
-    phrase = mid_sentence(phrase)
+    phrase = re.sub(r"^(?=(?:good |easy )?way )", "a ", mid_sentence(phrase)).replace("a easy", "an easy")
     if not phrase or (words_of(phrase[:40]) or ["to"])[0] in PREPOSITIONS | {
         "it",
         "them",
@@ -195,13 +206,13 @@ _THINGS_TOO = frozenset(
 
 def from_requirement(subject: str, predicate: str) -> str | None:
     """ "The API" must "validate tokens"."""
-    predicate = re.sub(rf"^{ADVERBS}", "", predicate)
+    predicate = without_adverbs(predicate)
     subject = mid_sentence(subject)
     if _EXPECTATION.match(predicate) or not predicate:
         return None
     verb, _, rest = predicate.partition(" ")
     if verb in ("not", "never"):
-        banned, _, rest = re.sub(rf"^{ADVERBS}", "", rest).partition(" ")
+        banned, _, rest = without_adverbs(rest).partition(" ")
         if banned in ("have", "need") or not banned.rstrip(".,").isalpha():
             return None
         return f"prevent {subject} from {gerund(banned.rstrip('.,'))} {rest}"
@@ -209,6 +220,8 @@ def from_requirement(subject: str, predicate: str) -> str | None:
         return f"allow {subject} to {predicate[11:]}"
     if name := from_passive(subject, predicate):
         return name
+    if predicate.startswith("be treated as") or is_past(verb):
+        return None
     if verb == "be":
         return f"make {subject} {rest}" if rest.partition(" ")[0] not in PREPOSITIONS else f"put {subject} {rest}"
     if verb in ("include", "have", "contain", "get", "gain", "offer") and rest:
@@ -246,11 +259,13 @@ def from_need(subject: str, need: str) -> str | None:
         r"(?:an? |some |more |a lot of )?(?:\w+ )??([\w-]+)( up)?(?=[.,;!]|$| (?:before|after|to|because|since|as|so|-|and|too|for) ?)",
         need,
     )
+    if subject.partition(" ")[0].endswith("ing") and " " in subject:
+        return None
     if chore and chore[1] in ("work", "love", "attention", "polish", "improvement"):
         return f"improve {subject}"
     if chore and (
         verb := VERB_OF_NOUN.get(chore[1])
-        or (chore[1].endswith(("ing", "update", "fix", "refresh")) and base_form(chore[1]))
+        or (chore[1].endswith(("ing", "update", "fix", "refresh", "bump")) and base_form(chore[1]))
     ):
         return (
             f"{verb}{chore[2] or ''} {subject}"
@@ -329,9 +344,17 @@ def _starts_predicate(word: str, linking: bool) -> bool:
 
 def from_entry(entry: str, verb: str = "add") -> str | None:
     """An entry in a list of work that is neither a command nor a statement."""
-    if is_statement(entry):
-        return None
     first = entry.partition(" ")[0]
-    if verb != "fix" and first.lower().endswith("ing"):
+    if verb == "add" and first.lower().endswith("ing"):
         return from_gerund(entry) or from_noun_phrase(entry, verb)
     return from_noun_phrase(entry, verb)
+
+
+def from_outcome(statement: str) -> str | None:
+    """Work written as its result: "The compiler will emit a message"."""
+    subject, will, predicate = statement.partition(" will ")
+    if words_of(subject[:40])[0] in PRONOUNS | {"no", "nothing"} or re.search(
+        r"\b(?:was|were|did|had|ha(?:s|ve) (?:been|\w+ed))\b", statement
+    ):
+        return None
+    return from_requirement(subject, predicate) if will else f"ensure {mid_sentence(statement)}"

@@ -26,6 +26,7 @@ class Action:
     rationale: str
     strength: Strength
     owner: str | None = None
+    is_complaint: bool = False  # it says what is wrong, and the remedy in its name is inferred
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from bot.extract.data import load_table
 from bot.extract.grammar import is_statement
 from bot.extract.markers import is_closed, is_person
 from bot.extract.proposal import Strength
-from bot.extract.verbs import base_form, is_past, is_work_verb
+from bot.extract.verbs import PRIMARY, is_past
 from bot.text.blocks import Block
 from bot.text.sentences import sentences
 
@@ -27,8 +27,8 @@ _INTRODUCES = [
     for kind, pattern in (
         ("excluded", r"\b(?:won't|will not|not going to|decided (?:not|against)|rejected|ruled out|out of scope|non-goals?|(?:do not|don't) (?:plan|want|intend)|considered (?:the|these|\w+ (?:options|alternatives)))\b"),
         ("instructions", r"\b(?:you|your|to reproduce|for example|as follows|works (?:like|by)|like (?:this|so))\b"),
-        ("ideas", r"\b(?:could|might|may want|ideas?|possibilit\w+|possible|potential|considering|maybe|nice to have)\b"),
-        ("actions", r"\b(?:action items?|next steps|to-?dos?|follow-?ups?|tasks|(?:we|i)(?:'ll| \w+)? ?(?:will|need|have to|must|plan|intend|agreed|are going|are planning)|we'll|we're (?:going|planning)|(?:left|remains?|things|work) to (?:do|be done)|remaining|needs? (?:doing|to (?:be done|happen)))\b"),
+        ("ideas", r"\b(?:could|might|may (?:want|include)|ideas?|possibilit\w+|possible|potential|considering|maybe|nice to have)\b"),
+        ("actions", r"\b(?:action items?|next steps|to-?dos?|follow-?ups?|tasks|(?:we|i)(?:'ll| \w+)? ?(?:will|need|have to|must|plan|intend|agreed|are going|are planning)|we'll|we're (?:going|planning)|agreed (?:on|to)|(?:left|remains?|things|work) to (?:do|be done)|remaining|needs? (?:doing|to (?:be done|happen)))\b"),
         ("plans", r"\b(?:we (?:\w+ )?(?:should|want|would like|hope|aim)|we'd like|plan(?:s|ned)?|road ?map|goals?|future|priorities|focus(?:ing)? on|working on|missing|wish\w*|improvements|upcoming|asked for|next)\b"),
         ("done", r"\b(?:we(?: have|'ve)? (?:also |already )?(?:\w+ed|did|made|took|built)|(?:this|the) (?:release|version|update)|were|has been|have been|changes|last (?:week|month|sprint))\b"),
         ("bugs", r"\b(?:bugs|broken)\b"),
@@ -217,7 +217,7 @@ def work_cell(row: Block) -> int | None:
 
 def _is_entry(text: str) -> bool:
     """People often leave out the bullets."""
-    return len(text) < 400 and not text.endswith((".", ":", "!"))
+    return " " in text and len(text) < 400 and not text.endswith((".", ":", "!"))
 
 
 def _under(block: Block, place: Place) -> tuple[Place, bool]:
@@ -227,9 +227,10 @@ def _under(block: Block, place: Place) -> tuple[Place, bool]:
     text = (sentences(block.text) or [""])[-1]
     words = text.lower().replace("’", "'").rstrip(":. ")
     short = len(text) <= _LONGEST_LABEL and words.count(" ") < 5
+    is_hedged = re.search(r"\b(?:could|might|may|maybe|considering)\b", words) is not None
     kind = (
         section_kind(text)
-        if short and (text.endswith(":") or words.count(" ") < 3 or block.kind == "paragraph")
+        if short and not is_hedged and (text.endswith(":") or words.count(" ") < 3 or block.kind == "paragraph")
         else None
     )
     if block.kind == "item" and kind in ("plans", "problems") and not text.endswith(":") and " " in words:
@@ -256,13 +257,12 @@ def _under(block: Block, place: Place) -> tuple[Place, bool]:
         setting = replace(setting, listed=False)
     elif kind is None and block.kind == "item":
         setting = place.setting
-    if kind == "ideas" and re.search(r"\b(?:could|might|may|maybe|considering)\b", words):
+    if kind == "ideas" and is_hedged:
         setting = replace(setting, tentative=True, reason="Listed as a possibility")
     verb = _OPEN_VERB.search(words) if text.endswith(":") else None
     if (
         verb
-        and is_work_verb(opened := verb[1] or verb[2])
-        and base_form(opened)
+        and (opened := verb[1] or verb[2]) in PRIMARY
         and (verb[1] or " " in words or opened in ("add", "fix", "remove", "implement", "investigate"))
     ):
         return Place(kind or "actions", replace(_SETTINGS[kind or "actions"][1], verb=opened), topic), True

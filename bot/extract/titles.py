@@ -3,6 +3,7 @@
 import re
 
 from bot.extract.grammar import FUNCTION_WORDS, is_statement, reveal, words_of
+from bot.extract.verbs import is_past
 
 LONGEST_NAME = 100
 _COMFORTABLE = 84
@@ -34,7 +35,7 @@ _ADDRESS = re.compile(r"<?https?://(?:www\.)?([^\s>]*[^\s>/])/?>?")
 _DIGRESSION = re.compile(
     r"[;!?](?: |$)|\.(?: |$)|\.\.\.|…|: | [-–—=]+>? |—|--(?= )| → "
     r"|,? (?:because|since|so that|so (?:we|it|they|you|people|users|the|i|as)|in order to|otherwise|although|though|but(?! not\b)|e\.g\.|i\.e\.|eg|ie|for example"
-    r"|for instance|as (?:it|this|that|they|we|there|discussed|suggested|mentioned|described|well as to)|given that|due to the fact|thanks to)(?= |,|$)"
+    r"|for instance|lest|just like|as (?:it|this|that|they|we|there|discussed|suggested|mentioned|described|well as to)|given that|due to the fact|thanks to)(?= |,|$)"
     r"|, (?:which|as|so|where|while|with|such as|like|including|especially|particularly|possibly|perhaps|maybe|probably|ideally|preferably|similar|rather|unless|if|once"
     r"|when|even|just|at least|then|thus|see|not|who|either|whether|(?:and )?(?:it|this|that|we|they|i|there|you)\b|[a-z]+ing (?:the|a|an|it|us|them|to|for|with|on))\b"
     r"| and (?:then )?(?:it|this|we|they|i|there)(?: |')| which (?:is|are|was|would|will|should|can|could|means|makes)\b",
@@ -44,10 +45,9 @@ _BREAKS = [
     re.compile(pattern)
     for pattern in (
         r" (?:to (?:avoid|make|allow|ensure|prevent|help|reduce|improve|let|enable|keep|see|get|catch|support|take|provide)|which|while|whenever|when|where|if|unless|until"
-        r"|once|before|after|so|such as|instead of|rather than|without|as|by [a-z]+ing|and [a-z]+ (?:the|a|an|it|them)|that)\b",
-        r",| (?:and|or|using|via|like|including|based on|with|for|from|by|across|between|during|through)\b",
+        r"|once|before|after|so|such as|instead of|rather than|without|by [a-z]+ing|and [a-z]+ (?:the|a|an|it|them))\b",
+        r",| (?:and|or|that|as|using|via|like|including|based on|with|for|from|by|across|between|during|through)\b",
         r" (?:to|in|on|at|into|of)\b",
-        r" ",
     )
 ]
 _CAN_END = frozenset("it this that them these those one us on off over about through there be not".split())
@@ -95,8 +95,10 @@ def _without_loose_ends(name: str) -> str:
             if " " not in name[: end.start()]:
                 return name
             name = name[: end.start()]
-        elif (last in FUNCTION_WORDS and last not in _CAN_END) or not (
-            last.isascii() or any(map(str.isalnum, reveal(last)))
+        elif (
+            (last in FUNCTION_WORDS and last not in _CAN_END)
+            or not any(map(str.isalnum, reveal(last)))
+            and "`" not in last
         ):
             name = head
         else:
@@ -118,13 +120,20 @@ def _shortened(name: str) -> str:
     for rank, pattern in enumerate(_BREAKS):
         if rank and len(name) <= LONGEST_NAME:
             return name
-        places = [
-            found.start() for found in pattern.finditer(name, 28, LONGEST_NAME + 12) if found.start() <= LONGEST_NAME
-        ]
-        places = [place for place in places if name[:place].rpartition(" ")[2] not in FUNCTION_WORDS | _NEEDS_MORE]
-        if places:
-            return name[: places[0] if rank == 0 else places[-1]]
-    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
+        heads = [name[: found.start()] for found in pattern.finditer(name, 28, LONGEST_NAME + 12)]
+        heads = [head for head in heads if len(head) <= LONGEST_NAME and _is_whole(head)]
+        if heads:
+            return heads[0 if rank == 0 else -1]
+    return name[: LONGEST_NAME - 1].rsplit(" ", 1)[0] + "…"
 
 
+def _is_whole(head: str) -> bool:
+    last = head.rpartition(" ")[2]
+    if last in FUNCTION_WORDS or last in _NEEDS_MORE or is_past(last):
+        return False
+    clause = _INNER_CLAUSE.search(head)
+    return clause is None or is_statement(head[clause.end() :])
+
+
+_INNER_CLAUSE = re.compile(r"^(?:make sure|ensure|verify) (?:that )?|\b(?:whether|if|why) (?!to )", re.IGNORECASE)
 _NEEDS_MORE = frozenset("sure ensure way case cases such rather only even able".split())

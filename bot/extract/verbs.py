@@ -1,6 +1,7 @@
 """Which words are verbs, and their forms."""
 
 import re
+from functools import lru_cache
 
 from bot.extract.data import load_table
 
@@ -9,16 +10,22 @@ NOUN_LIKE = frozenset(_TABLE["also_nouns"].split())
 WORK = frozenset(_TABLE["work"].split()) | NOUN_LIKE
 IDLE = frozenset(_TABLE["idle"].split())
 PRIMARY = frozenset(_TABLE["primary"].split())
+DESCRIPTIVE = frozenset(_TABLE["descriptive"].split())
+NO_PROMISE = frozenset(_TABLE["no_promise"].split())
+IMPROVING = frozenset(_TABLE["improving"].split())
+HUMAN = frozenset(_TABLE["human"].split())
 VERB_OF_NOUN: dict[str, str] = _TABLE["nouns"]
 
 _KNOWN = WORK | frozenset(_TABLE["weak"].split())
 _IRREGULAR: dict[str, str] = _TABLE["irregular"]
-_PREFIXED = re.compile(r"(?:re-?|de-?|un-?|pre-?|auto-?|double-|cross-|back-|[a-z]+-)([a-z]{3,})")
+_PREFIXED = re.compile(
+    r"(?:re-?|de-?|un-?|pre-?|auto-?|double-|cross-|back-|hard-|soft-|rate-|load-|fine-|cherry-|type-|stress-|smoke-|open-|lazy-|force-|sanity-)([a-z]{3,})"
+)
 _COINED = re.compile(r"[a-z]{3,}(?:ize|ify)")
 _DOUBLES_ITS_END = re.compile(
     r"(?:[^aeiou]*|.*(?:sub|com|per|e|o|ad)(?=mit)m|.*(?:form|deb|res|emb))[aeiou][^aeiouwxy]"
 )
-_NOT_COMPOUND_VERBS = ("read", "report", "result", "resource", "detail", "default", "deploy", "resort", "decline")
+_NOT_COMPOUND_VERBS = ("resort", "preset", "preview", "unfit")
 
 
 def is_verb(word: str) -> bool:
@@ -27,6 +34,7 @@ def is_verb(word: str) -> bool:
     return word in _KNOWN or is_work_verb(word)
 
 
+@lru_cache(4096)
 def is_work_verb(word: str) -> bool:
     if word in WORK or _COINED.fullmatch(word):
         return word not in IDLE
@@ -34,6 +42,7 @@ def is_work_verb(word: str) -> bool:
     return prefixed is not None and prefixed[1] in _KNOWN and word not in _NOT_COMPOUND_VERBS
 
 
+@lru_cache(4096)
 def base_form(word: str) -> str | None:
     """The verb behind "caching", "adds" or "built"; None for other words."""
     word = word.lower()

@@ -1,0 +1,246 @@
+"""For each kind of cue, the imperative that its clause implies. None means that the clause is not work after all."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.extract import faults, phrasing
+from bot.extract.grammar import PRONOUNS
+from bot.extract.phrasing import without_adverbs
+from bot.extract.verbs import DESCRIPTIVE, IMPROVING, NO_PROMISE, base_form, is_verb, is_work_verb
+
+_VAGUE = frozenset("it this that they these those which there both all things something everything".split())
+_SPEAKERS = frozenset("we i you he she someone somebody anyone everyone one".split())
+_STAND_IN = re.compile(
+    r"(?:an? |the |such (?:an? )?|any )?(?:(?:future|later|follow-?up|separate|subsequent|next) (?:\w+ )?(?:rfc|proposal|work|version|release|pr|change|extension|iteration|spec|design)s?|rfc)",
+    re.IGNORECASE,
+)
+_THE_DOCUMENT = re.compile(
+    r"\baction items?$|^(?:this|the) (?:section|document|doc|list|report|post|note|template)$", re.IGNORECASE
+)
+_NOT_A_THING = re.compile(
+    r"(?:\w+ ){0,2}(?:time|ideas?|plans?|need|reason|point|doubt|objections?|updates?|consensus|evidence|guarantee|problem|issue|difference|impact|choice|answer|quorum"
+    r"|agreement|meeting|interest|intention|harm|rush|longer|luck|indication|concerns?|feedback|input|thoughts|changes?|action|dates?|deadline)\b(?! (?:limit|zone|track|templ|form|check))"
+    r"|(?:\w+ )?(?:your|you)\b|(?:to|not|no|nothing|is|are|was|and|or|but|here|now)\b|\W*$",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    subject: str
+    cue: re.Match[str]
+    rest: str
+
+    @property
+    def named(self) -> bool:
+        """Whether the subject is a thing that a title can mention."""
+        subject = self.subject.lower()
+        return subject not in _VAGUE and subject not in _SPEAKERS and not _THE_DOCUMENT.search(subject)
+
+
+Namer = Callable[[Wording], str | None]
+NAMERS: dict[str, Namer] = {}
+COMPLAINTS = frozenset(("state", "misbehaviour", "gap", "shortfall", "absence", "request"))
+
+
+def _namer(function: Namer) -> Namer:
+    NAMERS[function.__name__] = function
+    return function
+
+
+def _first(phrase: str | None) -> str:
+    return phrase.partition(" ")[0] if phrase else ""
+
+
+@_namer
+def verb(said: Wording) -> str | None:
+    return phrasing.from_verb_phrase(said.rest)
+
+
+@_namer
+def work_verb(said: Wording) -> str | None:
+    phrase = verb(said)
+    return phrase if is_work_verb(_first(phrase)) and _first(phrase) not in DESCRIPTIVE else None
+
+
+@_namer
+def promise(said: Wording) -> str | None:
+    """ "We will use X" describes a design, and "we will discuss X" a meeting."""
+    if re.match(r"have (?!to|an? )|be able|only", without_adverbs(said.rest)):
+        return None
+    phrase = verb(said)
+    return None if _first(phrase) in NO_PROMISE else phrase
+
+
+@_namer
+def thing(said: Wording) -> str | None:
+    wish = re.match(r"(?!an? |some|more )(\S+(?: \S+){0,4}?) to (([a-z]+) .+)", said.rest)
+    if wish and (wish[3] == "be" or (is_verb(wish[3]) and not wish[1].endswith("s"))):
+        if not re.search(r"\b(?:ways?|option|ability|able|time|place|tool\w*|help|support)$", wish[1]):
+            return None if wish[1] in PRONOUNS else phrasing.from_requirement(wish[1], wish[2])
+    if someone := re.match(r"some(?:one|body) to ", said.rest):
+        return phrasing.from_verb_phrase(said.rest[someone.end() :])
+    return None if _NOT_A_THING.match(said.rest) else phrasing.from_noun_phrase(said.rest)
+
+
+@_namer
+def request(said: Wording) -> str | None:
+    return thing(said)
+
+
+@_namer
+def doing(said: Wording) -> str | None:
+    return phrasing.from_gerund(said.rest) or thing(said)
+
+
+@_namer
+def anything(said: Wording) -> str | None:
+    if opening := re.match(r"(?:to|we(?: should| could| will)?) ", said.rest):
+        return phrasing.from_verb_phrase(said.rest[opening.end() :])
+    return phrasing.from_gerund(said.rest) or (verb(said) if is_work_verb(_first(said.rest)) else None)
+
+
+@_namer
+def possibility(said: Wording) -> str | None:
+    return f"make it {said.rest}"
+
+
+@_namer
+def unfinished(said: Wording) -> str | None:
+    return anything(said) or f"finish {said.rest}"
+
+
+@_namer
+def evaluation(said: Wording) -> str | None:
+    return f"evaluate {said.rest}"
+
+
+@_namer
+def undone(said: Wording) -> str | None:
+    """ "We haven't yet" "implemented deletion"."""
+    done, _, rest = said.rest.partition(" ")
+    base = base_form(done)
+    return f"{base} {rest}" if base and is_work_verb(base) and base not in DESCRIPTIVE else None
+
+
+@_namer
+def supposition(said: Wording) -> str | None:
+    """What follows "it would be nice if"."""
+    if there := re.match(r"there (?:was|were|is) (.+)", said.rest):
+        return phrasing.from_noun_phrase(there[1])
+    words = said.rest.split(" ")
+    for place, word in enumerate(words[1:7], 1):
+        base = (
+            "be" if word in ("was", "were") else "" if word in ("could", "would", "can", "should") else base_form(word)
+        )
+        if base is not None and (words[0] == "we" or base != word) and not word.endswith("ing"):
+            subject, predicate = " ".join(words[:place]), " ".join([base, *words[place + 1 :]]).strip()
+            if subject.lower() in _SPEAKERS:
+                return phrasing.from_verb_phrase(predicate)
+            if not word.endswith("s") or word == "was":
+                able = word in ("could", "can") and not predicate.startswith("be ")
+                return phrasing.from_requirement(subject, f"be able to {predicate}" if able else predicate)
+    return None
+
+
+@_namer
+def user_ability(said: Wording) -> str | None:
+    users = _first(said.cue[0]).lower()
+    return f"allow {users} to {said.rest.removeprefix('to ')}" if re.search("able|want|way", said.cue[0]) else None
+
+
+@_namer
+def ability(said: Wording) -> str | None:
+    return phrasing.from_requirement(said.subject, f"be able to {said.rest}")
+
+
+@_namer
+def bug(said: Wording) -> str | None:
+    return "fix the " + re.sub(r"^(?:critical|serious|nasty|small|minor|major|weird) ", "", said.rest)
+
+
+@_namer
+def absence(said: Wording) -> str | None:
+    return thing(said) if " " in said.rest else None
+
+
+@_namer
+def requirement(said: Wording) -> str | None:
+    if said.subject.lower() in _VAGUE:
+        return _passive(said)
+    if _STAND_IN.fullmatch(said.subject):
+        return verb(said)
+    expects = _first(said.subject).endswith("ing") and said.subject.count(" ") > 1 and not said.rest.startswith("be ")
+    if not said.named or expects:
+        return None
+    return phrasing.from_requirement(said.subject, ("not " if said.cue[0].endswith("n't ") else "") + said.rest)
+
+
+def _passive(said: Wording) -> str | None:
+    phrase = phrasing.from_passive(said.subject, without_adverbs(said.rest))
+    is_work = is_work_verb(_first(phrase)) and _first(phrase) not in DESCRIPTIVE
+    return phrase if is_work and said.subject.lower() != "which" else None
+
+
+@_namer
+def improvement(said: Wording) -> str | None:
+    if _STAND_IN.fullmatch(said.subject):
+        return work_verb(said)
+    phrase = _passive(said)
+    if _first(phrase) in IMPROVING:
+        return phrase
+    better = re.match(
+        r"be (?:much |a lot )?(?:better|clearer|faster|simpler|easier|smarter|more \w+)(?=\W*$|,)",
+        without_adverbs(said.rest),
+    )
+    return phrasing.from_requirement(said.subject, said.rest) if better and said.named else None
+
+
+@_namer
+def potential(said: Wording) -> str | None:
+    if not said.named or said.rest.startswith(("be ", "have ")):
+        return _passive(said)
+    return requirement(said) if is_work_verb(_first(without_adverbs(said.rest))) else None
+
+
+@_namer
+def subject(said: Wording) -> str | None:
+    return (phrasing.from_gerund(said.subject) or phrasing.from_noun_phrase(said.subject)) if said.named else None
+
+
+@_namer
+def benefit(said: Wording) -> str | None:
+    """ "Caching the index" "would save time"."""
+    return (
+        phrasing.from_gerund(said.subject)
+        if not re.match(r"have|not|be(?! \w+er)|require|break|mean", said.rest)
+        else None
+    )
+
+
+@_namer
+def need(said: Wording) -> str | None:
+    return phrasing.from_need(said.subject, said.rest) if said.named else None
+
+
+@_namer
+def state(said: Wording) -> str | None:
+    return faults.from_state(said.subject, said.cue["state"].lower(), said.rest) if said.named else None
+
+
+@_namer
+def misbehaviour(said: Wording) -> str | None:
+    return faults.from_misbehaviour(said.subject, said.rest) if said.named else None
+
+
+@_namer
+def gap(said: Wording) -> str | None:
+    if said.subject.lower() in _VAGUE | {"you"} or _NOT_A_THING.match(said.rest):
+        return None
+    return faults.from_gap(said.subject, said.cue["verb"] or "lack", said.rest)
+
+
+@_namer
+def shortfall(said: Wording) -> str | None:
+    return faults.from_shortfall(said.subject, said.rest) if said.named else None
