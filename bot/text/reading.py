@@ -71,7 +71,7 @@ def read_issue(title: str, body: str | None, fixed_text: frozenset[str] = frozen
 def read_description(text: str) -> Reading:
     """Free text, whose first line serves as the title unless it is markup."""
     first, _, rest = text.lstrip("\ufeff").strip().partition("\n")
-    if first.startswith(("<", "```", "~~~", "##", "**", "- [", "{")):
+    if first.startswith(("<", "```", "~~~", "##", "**", "- ", "* ", "1. ", "{")):
         return read_issue("", text)
     return read_issue(first.removeprefix("# "), rest)
 

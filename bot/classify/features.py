@@ -1,0 +1,129 @@
+"""What the model sees of an issue."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations, pairwise
+from math import sqrt
+from pathlib import Path
+
+from bot.classify.keywords import Phrases, type_named_by
+from bot.text.reading import Reading
+from bot.text.words import BREAKS, stem, tokens, without_denials
+
+TITLE_LIMIT = 300
+PROSE_LIMIT = 1_500  # authors say what they want early; the rest is detail that misleads
+_LEAD_WORDS = 35
+
+_TABLES = tomllib.loads(Path(__file__).with_name("concepts.toml").read_text(encoding="utf-8"))
+CONCEPT_TYPES: dict[str, str] = {concept: group for group, concepts in _TABLES.items() for concept in concepts}
+
+_TAG = re.compile(
+    r"[^\w\[(]*+(?:[\[(]([^\])]{1,30})[\])]|([\w/.&-]++(?: [\w/.&-]++){0,2}?)(?:\([^)]*\))?!?(?: ?:| [-–|] ))"
+)
+_QUANTITY = re.compile(r"(\d+)(ms|s|sec|min|mb|gb|x)")
+_ERROR_LOG = re.compile(r"rror|ERROR|xception|Traceback|panic|FATAL|[Ff]ail|[Ss]egmentation")
+
+
+@lru_cache(maxsize=20_000)
+def word_form(word: str) -> str:
+    if word[0].isdigit() or (word[0] == "v" and word[1:].isdigit()):
+        return "0.0" if "." in word or word[0] == "v" else "0" if word.isdigit() else "0x"
+    # These pairs share a stem but not a meaning.
+    return word if word in ("documentation", "designer", "performance", "analytics", "experience") else stem(word)
+
+
+_CONCEPTS = Phrases(
+    {name: phrases.split(",") for concepts in _TABLES.values() for name, phrases in concepts.items()}, word_form
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    words: list[str]
+    forms: list[str]
+    concepts: list[tuple[str, int, int]]  # name, start, end
+
+
+@dataclass(frozen=True, slots=True)
+class Features:
+    tags: list[str]  # "perf" of "perf: …", "Spike" of "[Spike] …"
+    opening: int  # where the title starts after its tags
+    title: Passage
+    prose: Passage
+    error_log: bool
+
+    @property
+    def concepts(self) -> set[str]:
+        return {name for name, _, _ in self.title.concepts + self.prose.concepts}
+
+
+def features(reading: Reading) -> Features:
+    title = reading.title[:TITLE_LIMIT]
+    prose = f"{reading.title[TITLE_LIMIT : TITLE_LIMIT + PROSE_LIMIT]} {reading.prose[:PROSE_LIMIT]}".strip()
+    if not title:
+        title, _, prose = prose.partition("\n")
+    tags, at = [], 0
+    while len(tags) < 3 and (tag := _TAG.match(title, at)):
+        tags.append(tag[1] or tag[2])
+        at = tag.end()
+    return Features(
+        tags,
+        len(_words(title[:at])),
+        _passage(title),
+        _passage(prose),
+        _ERROR_LOG.search(reading.logs, 0, 5_000) is not None,
+    )
+
+
+def term_groups(seen: Features) -> list[tuple[set[str], float]]:
+    """The title's terms, the whole issue's words, and the cues, each with the value that its terms take.
+
+    A word counts for less in a long text. A cue (a concept and its place, a tag, a log) always counts the same.
+    """
+    title = seen.title.forms
+    in_title = {f"t {form}" for form in title} | {f"t {a} {b}" for a, b in pairwise(["^", *title[seen.opening :], "$"])}
+    words = {*title, *seen.prose.forms} - BREAKS
+    return [(in_title, 2 / sqrt(len(in_title) + 4)), (words, 2 / sqrt(len(words) + 10)), (_cues(seen), 0.7)]
+
+
+def terms(reading: Reading) -> set[str]:
+    return {term for group, _ in term_groups(features(reading)) for term in group}
+
+
+def _words(text: str) -> list[str]:
+    return without_denials(tokens(text))
+
+
+def _passage(text: str) -> Passage:
+    words = _words(text)
+    forms = list(map(word_form, words))
+    concepts = _CONCEPTS.find(forms)
+    if "0x" in forms:
+        concepts += [("amount", at, at + 1) for at, word in enumerate(words) if _QUANTITY.fullmatch(word)]
+    return Passage(words, forms, concepts)
+
+
+def _cues(seen: Features) -> set[str]:
+    in_title = sorted({name for name, _, _ in seen.title.concepts})
+    cues = {f"title {name}" for name in in_title} | {f"both {a} {b}" for a, b in combinations(in_title, 2)}
+    for name, start, end in seen.title.concepts:
+        if start <= seen.opening:
+            cues.add(f"first {name}" if start == seen.opening else f"tag {name}")
+        elif end == len(seen.title.words):
+            cues.add(f"last {name}")
+    cues.update(f"tagged {named}" for tag in seen.tags if (named := type_named_by(tag)))
+    for name, start, _ in seen.prose.concepts:
+        cues.add(f"again {name}" if f"prose {name}" in cues else f"prose {name}")
+        if start < _LEAD_WORDS:
+            cues.add(f"lead {name}")
+    cues.update(f"any {name}" for name in seen.concepts)
+    title_types = {CONCEPT_TYPES[name] for name in in_title} - {"hints"}
+    cues.update(f"title names {named}" for named in title_types)
+    cues.update(f"title only {named}" for named in title_types if len(title_types) == 1)
+    if not {"fault", "inability", "fix"}.isdisjoint(in_title):
+        cues.update(f"faulty {named}" for named in title_types)
+    if seen.error_log:
+        cues.add("error log")
+    return cues

@@ -1,0 +1,31 @@
+"""Whether the model can read an issue at all. It knows English only."""
+
+import re
+import tomllib
+from collections.abc import Container
+from pathlib import Path
+
+from bot.classify.features import word_form
+from bot.text.reading import Reading
+
+_TABLES = tomllib.loads(Path(__file__).with_name("languages.toml").read_text(encoding="utf-8"))
+_OTHER = frozenset(" ".join(_TABLES["other"].values()).split())
+_ENGLISH = frozenset(_TABLES["english"]["words"].split())
+
+_SAMPLE = 300
+_QUOTED = re.compile(r'`[^`\n]*`|"[^"\n]*"|https?://\S+')
+_OTHER_SCRIPT = re.compile(r"[^\W\d_\x00-\u024f\u1e00-\u1eff]")
+_PLAIN_WORD = re.compile(r"(?<![^\s(¿¡])[^\W\d_][a-zß-ɏḀ-ỿ]+(?=[,.:;?!)]?(?:\s|$))")  # not an identifier or an acronym
+
+
+def is_readable(reading: Reading, vocabulary: Container[str]) -> bool:
+    text = _QUOTED.sub(" ", f"{reading.title[:_SAMPLE]}\n{reading.prose[:_SAMPLE]}")
+    words = [word.lower() for word in _PLAIN_WORD.findall(text)]
+    english = sum(word in _ENGLISH for word in words)
+    other = sum(word in _OTHER or not word.isascii() for word in words)
+    if not text.isascii():
+        other += len(_OTHER_SCRIPT.findall(text)) // 2
+    if other > english and other * 8 > len(words):
+        return False
+    # A language that has no list above shows itself by words that the model has never met.
+    return english > 0 or len(words) < 3 or sum(word_form(word) in vocabulary for word in words) * 5 >= len(words) * 2

@@ -1,0 +1,112 @@
+"""Classifying with the model: its scores, the evidence beside them, and an account of both."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from bot.classify.features import CONCEPT_TYPES, Features, term_groups, word_form
+from bot.classify.keywords import TABLES, Phrases, labelled_types, type_named_by
+from bot.classify.language import is_readable
+from bot.classify.model import Model, shipped_model, softmax
+from bot.classify.result import MAX_CONFIDENCE, WORKFLOWS, Classification, Evidence, Workflow
+from bot.text.reading import Reading
+
+Adapter = Callable[[tuple[float, ...]], Sequence[float]]
+
+# Log-odds, set by judgement: the training issues come without labels or code. People call slowness and
+# documentation gaps "bug" too, so a label for development says less than any other.
+_LABEL, _DEVELOPMENT_LABEL, _TITLE_TAG, _FOUND_IN_CODE = 2.0, 0.5, 1.0, 0.5
+_UNREADABLE_CEILING, _QUESTION_CEILING = 40, 65
+_MOST_KEYWORDS = 6
+
+_KEYWORDS = {workflow: Phrases({workflow: TABLES["keywords"][workflow]}, word_form) for workflow in WORKFLOWS}
+_ASKS_FOR_HELP = (
+    r"\bhow (?:do|can|could|would|should) (?:i|you|one)\b|\b(?:can|could|does) (?:some|any)(?:one|body) (?:help|tell"
+    r"|explain|know|have|point)\b|\b(?:am i|what am i) (?:doing|missing)\b"
+)
+_QUESTION_TITLE = re.compile(
+    rf"{_ASKS_FOR_HELP}|^\W*(?:how to|question|help(?: needed| me|\W*$|[:!,\]])|need help|please help|q:|support:"
+    r"|is (?:there|it) (?:a way|any|possible|normal|safe)|(?:can|do|should) i|what(?:'s| is| does)|where (?:is|are|can|do))",
+    re.IGNORECASE,
+)
+_QUESTION_PROSE = re.compile(_ASKS_FOR_HELP, re.IGNORECASE)
+
+
+def predict(reading: Reading, seen: Features, evidence: Evidence, adapt: Adapter | None) -> Classification:
+    model = shipped_model()
+    scores = model.scores(term_groups(seen))
+    pushes = list(_pushes(seen, evidence))
+    for workflow, amount, _ in pushes:
+        scores[WORKFLOWS.index(workflow)] += amount
+    general = tuple(softmax(scores[: len(WORKFLOWS)]))
+    question = softmax(scores)[-1]
+    probabilities = tuple(adapt(general)) if adapt else general
+    first, second, *_ = sorted(range(len(WORKFLOWS)), key=lambda at: -probabilities[at])
+    winner = WORKFLOWS[first]
+    keywords = _keywords(model, seen, winner)
+    confidence = min(round(100 * probabilities[first] * (1 - question)), MAX_CONFIDENCE)
+
+    before = WORKFLOWS[general.index(max(general))]
+    if before != winner:
+        reasons = [f"The model alone chose {before}; this repository's past decisions point to {winner}."]
+    else:
+        reasons = [_account(winner, keywords, [why for workflow, _, why in pushes if workflow == winner], seen)]
+        if abs(probabilities[first] - general[first]) >= 0.05:
+            reasons.append("This repository's past decisions adjusted the confidence.")
+    if probabilities[second] >= 0.1:
+        reasons.append(f"Next most likely: {WORKFLOWS[second]}.")
+    if not is_readable(reading, model.weights):
+        confidence = min(confidence, _UNREADABLE_CEILING)
+        reasons = ["The model reads English only and knows too few of these words, so this is a guess."]
+    elif question > 0.3 or _asks_for_help(reading, seen, winner):
+        confidence = min(confidence, _QUESTION_CEILING)
+        reasons.append("It may be a question rather than work, which lowers the confidence.")
+    return Classification(winner, confidence, keywords, " ".join(reasons), probabilities=probabilities)
+
+
+def _pushes(seen: Features, evidence: Evidence) -> Iterator[tuple[Workflow, float, str]]:
+    for workflow, label in labelled_types(evidence).items():
+        kind = "label" if label in evidence.labels else "issue type"
+        yield workflow, _DEVELOPMENT_LABEL if workflow == "development" else _LABEL, f'the {kind} "{label}"'
+    for named, tag in {type_named_by(tag): tag for tag in seen.tags}.items():
+        if named and named != "development":
+            yield named, _TITLE_TAG, f'the title tag "{tag}"'
+    if evidence.code and evidence.code.errors_found:
+        yield "development", _FOUND_IN_CODE, "an error message found in the code"
+    if evidence.code and evidence.code.stack_trace_verified:
+        yield "development", _FOUND_IN_CODE, "a stack trace that matches the code"
+
+
+def _keywords(model: Model, seen: Features, winner: Workflow) -> tuple[str, ...]:
+    """The winner's keywords that really counted for it, the title's first."""
+    outcome = WORKFLOWS.index(winner)
+    found: dict[str, str] = {}
+    for place, passage in (("title", seen.title), ("prose", seen.prose)):
+        own = [match for match in passage.concepts if CONCEPT_TYPES[match[0]] == winner]
+        covered = 0
+        for name, start, end in sorted(own + _KEYWORDS[winner].find(passage.forms), key=lambda m: (m[1], -m[2])):
+            forms = passage.forms[start:end]
+            if start >= covered and model.support([f"{place} {name}", f"any {name}", *forms], outcome) > 0:
+                found.setdefault(" ".join(forms), " ".join(passage.words[start:end]))
+                covered = end
+        if len(found) >= _MOST_KEYWORDS:
+            break
+    return tuple(found.values())[:_MOST_KEYWORDS]
+
+
+def _account(winner: Workflow, keywords: tuple[str, ...], evidence: list[str], seen: Features) -> str:
+    signs = [*(f'"{keyword}"' for keyword in keywords[:3]), *evidence]
+    if seen.error_log and winner == "development":
+        signs.append("a pasted error")
+    if not signs:
+        return f"No {winner} keyword counted; the model went by the wording as a whole and by how common each type is."
+    listed = signs[0] if len(signs) == 1 else f"{', '.join(signs[:-1])} and {signs[-1]}"
+    return f"The model weighed the whole wording; {listed} counted towards {winner}."
+
+
+def _asks_for_help(reading: Reading, seen: Features, winner: Workflow) -> bool:
+    if _QUESTION_TITLE.search(reading.title, 0, 300):
+        return True
+    if winner in ("development", "migration") and reading.title.endswith("?"):
+        return True
+    reports_fault = any(name in ("fault", "slow") for name, _, _ in seen.title.concepts)
+    return not reports_fault and "?" in reading.prose and _QUESTION_PROSE.search(reading.prose, 0, 600) is not None
