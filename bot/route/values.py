@@ -93,7 +93,6 @@ class Project:
     agents: tuple[OwnAgent, ...] = ()
     gate: Gate = Gate()
     agile: Agile = Agile()
-    has_tests: bool | None = None
 
 
 @dataclass(frozen=True, slots=True)

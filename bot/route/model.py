@@ -1,0 +1,63 @@
+"""Three linear models over one table of weights: the kind of work, its complexity, and the five forcing flags."""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from heapq import nlargest
+
+import orjson
+
+from bot.errors import UserError
+from bot.route.features import term_groups
+from bot.route.rules import FOLDER, missing_rule
+from bot.route.signals import Signals
+from bot.route.values import AGENTS, COMPLEXITIES, FORCING_FLAGS, Complexity, Flag
+
+WEIGHTS_FILE = FOLDER / "weights.json"
+COLUMNS: tuple[str, ...] = (*AGENTS, *COMPLEXITIES, *FORCING_FLAGS)
+SCALE = 100  # weights are stored as whole hundredths
+
+Weights = dict[str, list[int]]
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    agents: dict[str, float]  # probabilities
+    complexity: Complexity
+    flags: dict[Flag, float]  # log-odds, shifted so that a flag is raised above 0
+
+
+@cache
+def weights() -> Weights:
+    try:
+        table: Weights = orjson.loads(WEIGHTS_FILE.read_bytes())
+    except (OSError, ValueError) as error:
+        raise UserError(f"{missing_rule(str(WEIGHTS_FILE))}. Reinstall Triagist.") from error
+    return table
+
+
+def estimate(seen: Signals, table: Weights) -> Estimate:
+    totals = [0.0] * len(COLUMNS)
+    for terms, value in term_groups(seen):
+        if rows := [table[term] for term in terms if term in table]:
+            sums = map(sum, zip(*rows, strict=True))
+            totals = [total + part * value / SCALE for total, part in zip(totals, sums, strict=True)]
+    by_column = dict(zip(COLUMNS, totals, strict=True))
+    odds = [math.exp(by_column[agent]) for agent in AGENTS]
+    whole = sum(odds)
+    return Estimate(
+        {agent: share / whole for agent, share in zip(AGENTS, odds, strict=True)},
+        max(COMPLEXITIES, key=by_column.__getitem__),
+        {flag: by_column[flag] for flag in FORCING_FLAGS},
+    )
+
+
+def telling_words(seen: Signals, agent: str, table: Weights) -> tuple[str, ...]:
+    """The title's words that weigh most for this agent."""
+    column = COLUMNS.index(agent)
+    weighed = {
+        word: row[column]
+        for word, form in zip(seen.title.words, seen.title.forms, strict=True)
+        if len(word) > 3 and (row := table.get(f"t {form}")) and row[column] > 0
+    }
+    return tuple(nlargest(2, weighed, key=weighed.__getitem__))

@@ -1,0 +1,132 @@
+"""The words of an issue that routing looks at, and the table entries found among them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from bot.classify.keywords import Phrases
+from bot.route.rules import RULES, entries
+from bot.route.values import AGENTS, FLAGS
+from bot.text.reading import Reading
+from bot.text.words import stem, tokens, without_denials
+
+TITLE_LIMIT = 300
+_HEAD = 900  # authors say what they want early
+_TAIL = 300  # and context given later is added at the end
+_TAGS = re.compile(r"(?:\s*+(?:\[[^\]]{1,30}\]|[\w./@-]{1,25}+(?: [\w./-]{1,15}+)?(?:\([^)]{0,30}\))? ?:(?!\S))){0,3}")
+_PIVOT = re.compile(
+    r"(?:actually,? (?=let['’]?s|we (?:need|should|want))|change of plans?|scratch that|on second thoughts?"
+    r"|(?=let['’]?s [^\n]{1,200} instead))\W*",
+    re.IGNORECASE,
+)
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+
+@lru_cache(maxsize=20_000)
+def form(word: str) -> str:
+    if "." in word and word[0].isdigit():
+        return "0.0"
+    # These share a stem with a word that means something else.
+    return word if word in ("documentation", "deployment", "planning", "styling", "packaging") else stem(word)
+
+
+def own_phrases(groups: Mapping[str, Iterable[str]]) -> Phrases:
+    """For a repository's terms, which may hold capitals and punctuation."""
+    split = {name: [" ".join(tokens(term)) for term in terms] for name, terms in groups.items()}
+    return Phrases({name: list(filter(None, terms)) for name, terms in split.items()}, form)
+
+
+def _shipped(groups: Mapping[str, str]) -> Phrases:
+    return Phrases({name: entries(written) for name, written in groups.items()}, form)
+
+
+# Within each of these the longest match wins, so what must not hide another match is kept apart from it.
+_TABLES = (
+    _shipped(
+        {"harmless": RULES.risks["harmless"]}
+        | {f"{flag} {kind}": RULES.risks[flag][kind] for flag in FLAGS[:5] for kind in ("strong", "weak")}
+    ),
+    _shipped({f"{agent} {kind}": RULES.agents[agent][kind] for agent in AGENTS for kind in ("about", "technology")}),
+    _shipped(
+        {f"{flag} strong": RULES.risks[flag]["strong"] for flag in FLAGS[5:]}
+        | {f"domain {name}": terms for name, terms in RULES.scope["domains"].items()}
+        | {f"depth {percent}": terms for percent, terms in RULES.scope["depth"].items()}
+    ),
+)
+_TITLE_TABLES = (
+    *_TABLES,
+    _shipped(RULES.scope["size"]),
+    _shipped(
+        {f"{flag} weak": RULES.risks[flag]["weak"] for flag in FLAGS[5:]}
+        | {"WEAK_PROOF forcing": RULES.risks["WEAK_PROOF"]["forcing"]}
+    ),
+    _shipped({f"phase {name}": phase["terms"] for name, phase in RULES.scope["phases"].items()}),
+    _shipped({f"skill {skill['name']}": skill["terms"] for skill in RULES.skills if "terms" in skill}),
+)
+_INTENTS = _shipped({f"{agent} intent": RULES.agents[agent]["intent"] for agent in AGENTS})
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    words: list[str]
+    forms: list[str]
+    found: dict[str, list[str]]  # table entry, such as "AUTH strong" -> the author's words
+
+    def find(self, phrases: Phrases) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for group, start, end in phrases.find(self.forms):
+            found.setdefault(group, []).append(" ".join(self.words[start:end]))
+        return found
+
+
+@dataclass(frozen=True, slots=True)
+class Signals:
+    title: Passage
+    prose: Passage
+    opening: int  # the title's first word after tags such as "[iOS]" and "docs:"
+    text: str  # what was read
+    has_logs: bool
+
+    def words(self, *groups: str) -> tuple[str, ...]:
+        found = (words for part in (self.title, self.prose) for group in groups for words in part.found.get(group, ()))
+        return tuple(dict.fromkeys(found))
+
+
+def read_signals(reading: Reading) -> Signals:
+    title, prose = _subject(reading)
+    if len(prose) > _HEAD + _TAIL:
+        prose = f"{prose[:_HEAD].rpartition(' ')[0]}\n{prose[-_TAIL:].partition(' ')[2]}"
+    tags = _TAGS.match(title)
+    opening = len(tokens(tags[0])) if tags else 0
+    seen = Signals(
+        _passage(title, _TITLE_TABLES), _passage(prose, _TABLES), opening, f"{title}\n{prose}", bool(reading.logs)
+    )
+    for group, start, end in _INTENTS.find(seen.title.forms):
+        if start in (0, opening):
+            seen.title.found[group] = [" ".join(seen.title.words[start:end])]
+    return seen
+
+
+@lru_cache(maxsize=2_000)
+def path_forms(path: str) -> frozenset[str]:
+    return frozenset(map(form, re.findall(r"[a-z\d]+", _CAMEL.sub(" ", path).lower())))
+
+
+def _subject(reading: Reading) -> tuple[str, str]:
+    """The title and the prose. A last paragraph such as "Actually, let's do X instead" replaces both."""
+    title, prose = reading.title, reading.prose
+    last = prose[-_HEAD:].rpartition("\n\n")[2]
+    if pivot := _PIVOT.match(last):
+        title, prose = "", last[pivot.end() :]
+    if not title:
+        title, _, prose = prose.partition("\n")
+    return title[:TITLE_LIMIT], prose
+
+
+def _passage(text: str, tables: tuple[Phrases, ...]) -> Passage:
+    words = without_denials(tokens(text))
+    passage = Passage(words, list(map(form, words)), {})
+    for table in tables:
+        passage.found.update(passage.find(table))
+    return passage
