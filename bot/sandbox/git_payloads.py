@@ -54,7 +54,7 @@ class GitPayloads:
             "url": links["self"],
             "git_url": links["git"],
             "html_url": links["html"],
-            "download_url": None,
+            "download_url": f"{self.html}/raw/{commit.sha}/{quote(path)}" if entry.type == "blob" else None,
             "_links": links,
         }
         if not inline:

@@ -35,7 +35,7 @@ _REPOSITORY_DEFAULTS: Json = {
     **dict.fromkeys(("description", "homepage", "language", "mirror_url", "license")),
     **dict.fromkeys(("fork", "has_projects", "has_wiki", "has_pages", "has_discussions", "has_downloads"), False),
     **dict.fromkeys(("forks", "forks_count", "open_issues", "open_issues_count", "stargazers_count"), 0),
-    **dict.fromkeys(("watchers", "watchers_count", "network_count", "subscribers_count"), 0),
+    **dict.fromkeys(("watchers", "watchers_count"), 0),
     "disabled": False,
     "topics": [],
 }
@@ -119,7 +119,6 @@ class Payloads:
         return {
             "id": app.id,
             "node_id": f"A_{app.id}",
-            "client_id": app.client_id,
             "slug": app.slug,
             "name": app.name,
             "owner": self.user(app.owner),
@@ -191,12 +190,7 @@ class Payloads:
             "color": label.color,
             "description": label.description,
             "default": False,
-            "archived_at": timestamp(label.archived_at),
-            "archived_by": self.user(repository.owner) if label.archived_at else None,
         }
-
-    def labels(self, issue: Issue) -> list[Json]:
-        return [self.label(issue.repository, label) for label in issue.labels]
 
     def issue_type(self, repository: Repository, name: str) -> Json:
         id = repository.issue_types.index(name) + 1
@@ -238,6 +232,10 @@ class Payloads:
         return {**self._post(comment, repository, url), "issue_url": self.issue_url(comment.issue)}
 
     def issue(self, issue: Issue) -> Json:
+        parent = {"parent_issue_url": self.issue_url(issue.parent)} if issue.parent else {}
+        return self.announced_issue(issue) | parent
+
+    def announced_issue(self, issue: Issue) -> Json:
         repository, url = issue.repository, self.issue_url(issue)
         assignees = [self.user(account) for account in issue.assignees]
         payload = {
@@ -253,15 +251,13 @@ class Payloads:
             "closed_at": timestamp(issue.closed_at),
             "locked": issue.locked,
             "active_lock_reason": None,
-            "labels": self.labels(issue),
+            "labels": [self.label(repository, label) for label in issue.labels],
             "type": self.issue_type(repository, issue.type) if issue.type else None,
             "assignee": assignees[0] if assignees else None,
             "assignees": assignees,
             "milestone": None,
             "comments": len(issue.comments),
         }
-        if issue.parent:
-            payload["parent_issue_url"] = self.issue_url(issue.parent)
         if isinstance(issue, PullRequest):
             html = self.html_url(issue)
             payload["pull_request"] = {

@@ -17,11 +17,7 @@ class Refusal(Exception):
 
     @property
     def body(self) -> Json:
-        body = {
-            "message": self.message,
-            "documentation_url": "https://docs.github.com/rest",
-            "status": str(self.status),
-        }
+        body = {"message": self.message, "documentation_url": "https://docs.github.com/rest"}
         return {**body, "errors": self.errors} if self.errors else body
 
 

@@ -16,18 +16,17 @@ from starlette.responses import Response
 from starlette.routing import Route, Router
 from starlette.types import Receive, Scope, Send
 
-import bot.sandbox.graphql.endpoint
-import bot.sandbox.rest
+from bot.sandbox import rest, versions  # noqa: F401 (importing rest fills ENDPOINTS)
 from bot.sandbox.access import identify
 from bot.sandbox.calls import Call
 from bot.sandbox.faults import Fault, Faults
+from bot.sandbox.graphql.endpoint import mutates
 from bot.sandbox.limits import Limits
 from bot.sandbox.model import Repository
 from bot.sandbox.refusal import Refusal
 from bot.sandbox.request import ENDPOINTS, Answer, Endpoint, Request
 from bot.sandbox.world import World
 
-API_VERSIONS = ("2022-11-28", "2026-03-10")
 _ENTERPRISE_PREFIX = re.compile(r"^/api(/v3(?=/)|(?=/graphql$))")
 _BY_ID = re.compile(r"/repositories/(\d+)")
 _CONVERTER = re.compile(r":\w+")
@@ -73,7 +72,7 @@ class Server:
         body, headers = await http.body(), dict(http.headers)
         call = Call(http.method, http.scope["path"], http.scope["query_string"].decode(), route, time.monotonic())
         call.api_version = headers.get("x-github-api-version")
-        call.is_write = (endpoint.needs or "").endswith(":write") or bot.sandbox.graphql.endpoint.mutates(route, body)
+        call.is_write = (endpoint.needs or "").endswith(":write") or mutates(route, body)
         call.body = body if self._record else b""
         self.calls.append(call)
         self._running[credentials := headers.get("authorization")] += 1
@@ -112,7 +111,7 @@ class Server:
     ) -> Answer:
         window = None
         try:
-            if call.api_version not in (None, *API_VERSIONS):
+            if call.api_version not in (None, versions.DEFAULT, versions.LATEST):
                 raise Refusal(410, f"API version {call.api_version} is not supported")
             caller = identify(self.world, headers.get("authorization"))
             request = Request(self.world, self.limits, call, caller, http.path_params, headers, body)
@@ -125,6 +124,8 @@ class Server:
                 window.used += 1
             _authorise(endpoint, request)
             answer = endpoint.handle(request)
+            if call.api_version == versions.LATEST and call.path != "/graphql":
+                answer.content = versions.in_latest(answer.content)
             answer.content = _encode(answer)
             if call.method == "GET" and answer.status == 200 and window:
                 # An ETag holds for one token only.

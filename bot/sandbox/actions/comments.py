@@ -6,7 +6,7 @@ from bot.sandbox.world import World
 
 
 def _announce(world: World, action: str, comment: Comment, actor: Account, **fields: object) -> None:
-    issue, posted = world.payloads.issue(comment.issue), world.payloads.comment(comment)
+    issue, posted = world.payloads.announced_issue(comment.issue), world.payloads.comment(comment)
     world.announce("issue_comment", action, comment.issue.repository, actor, issue=issue, comment=posted, **fields)
 
 

@@ -20,7 +20,7 @@ def announce(world: World, action: str, issue: Issue, actor: Account, **fields: 
             "pull_request", action, issue.repository, actor, number=issue.number, pull_request=pull, **fields
         )
     else:
-        world.announce("issues", action, issue.repository, actor, issue=world.payloads.issue(issue), **fields)
+        world.announce("issues", action, issue.repository, actor, issue=world.payloads.announced_issue(issue), **fields)
 
 
 def record(world: World, issue: Issue, event: str, actor: Account, **details: object) -> None:
@@ -166,9 +166,9 @@ def transfer(world: World, issue: Issue, actor: Account, target: Repository) -> 
     issue.moved_to = moved
     _forget(world, issue)
     payloads = world.payloads
-    arrived = {"new_issue": payloads.issue(moved), "new_repository": payloads.repository(target)}
+    arrived = {"new_issue": payloads.announced_issue(moved), "new_repository": payloads.repository(target)}
     announce(world, "transferred", issue, actor, changes=arrived)
-    left = {"old_issue": payloads.issue(issue), "old_repository": payloads.repository(issue.repository)}
+    left = {"old_issue": payloads.announced_issue(issue), "old_repository": payloads.repository(issue.repository)}
     announce(world, "opened", moved, actor, changes=left)
     return moved
 

@@ -1,3 +1,4 @@
+from bot.sandbox import versions
 from bot.sandbox.actions import installations
 from bot.sandbox.model import Installation
 from bot.sandbox.payloads import timestamp
@@ -16,7 +17,10 @@ def _installation(request: Request) -> Installation:
 
 @endpoint("GET", "/app", "jwt")
 def get_app(request: Request) -> Answer:
-    return Answer({**request.world.payloads.app(), "installations_count": len(request.world.installations)})
+    world = request.world
+    return Answer(
+        {**world.payloads.app(), "client_id": world.app.client_id, "installations_count": len(world.installations)}
+    )
 
 
 @endpoint("GET", "/app/installations", "jwt")
@@ -32,7 +36,7 @@ def get_installation(request: Request) -> Answer:
 @endpoint("DELETE", "/app/installations/{installation_id:int}", "jwt")
 def delete_installation(request: Request) -> Answer:
     installations.uninstall(request.world, _installation(request))
-    return Answer(status=204)
+    return Answer({}, 202) if request.call.api_version == versions.LATEST else Answer(status=204)
 
 
 @endpoint("GET", REPO + "/installation", "jwt")

@@ -2,6 +2,7 @@ from typing import Any
 
 from bot.sandbox.actions import labels
 from bot.sandbox.model import Label
+from bot.sandbox.payloads import timestamp
 from bot.sandbox.refusal import Json, invalid
 from bot.sandbox.request import ISSUE, REPO, Answer, Request, endpoint
 
@@ -24,7 +25,13 @@ def _label(request: Request) -> Label:
 
 
 def _show(request: Request, label: Label) -> Json:
-    return request.world.payloads.label(request.repository, label)
+    payloads, repository = request.world.payloads, request.repository
+    archiver = payloads.user(repository.owner) if label.archived_at else None
+    return {**payloads.label(repository, label), "archived_at": timestamp(label.archived_at), "archived_by": archiver}
+
+
+def _applied(request: Request) -> Answer:
+    return Answer([_show(request, label) for label in request.issue.labels])
 
 
 @endpoint("POST", ISSUE + "/labels", "issues:write", "triage")
@@ -32,19 +39,19 @@ def add_labels(request: Request) -> Answer:
     if not (names := _given(request)):
         raise invalid("Label", "labels", "missing_field")
     labels.add(request.world, request.issue, request.actor, names)
-    return Answer(request.world.payloads.labels(request.issue))
+    return _applied(request)
 
 
 @endpoint("PUT", ISSUE + "/labels", "issues:write", "triage")
 def set_labels(request: Request) -> Answer:
     labels.replace(request.world, request.issue, request.actor, _given(request))
-    return Answer(request.world.payloads.labels(request.issue))
+    return _applied(request)
 
 
 @endpoint("DELETE", ISSUE + "/labels/{name:path}", "issues:write", "triage")
 def remove_label(request: Request) -> Answer:
     labels.remove(request.world, request.issue, request.actor, request.params["name"])
-    return Answer(request.world.payloads.labels(request.issue))
+    return _applied(request)
 
 
 @endpoint("GET", ISSUE + "/labels", "issues:read")

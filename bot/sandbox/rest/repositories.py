@@ -20,7 +20,7 @@ _REVIEW_SETTINGS = {
 
 @endpoint("GET", REPO, "metadata:read")
 def get_repository(request: Request) -> Answer:
-    return Answer(request.world.payloads.repository(request.repository))
+    return Answer({**request.world.payloads.repository(request.repository), "network_count": 0, "subscribers_count": 0})
 
 
 @endpoint("GET", REPO + "/collaborators/{username}/permission", "metadata:read", "write")

@@ -79,7 +79,7 @@ def convert_manifest(request: Request) -> Answer:
     hook = manifest.get("hook_attributes", {})
     world.webhooks.url = hook.get("url") if hook.get("active", True) else None
     keys = {"pem": app.private_key, "webhook_secret": app.webhook_secret, "client_secret": secrets.token_hex(20)}
-    return Answer({**world.payloads.app(), **keys}, 201)
+    return Answer({**world.payloads.app(), "client_id": app.client_id, **keys}, 201)
 
 
 @endpoint("GET", "/apps/{app_slug}/installations/new", "unmetered")
