@@ -1,0 +1,54 @@
+"""`triagist learn`: learn labels from one file of issues, and apply them to another."""
+
+import json
+from typing import TextIO
+
+import click
+
+from bot.classify.result import MAX_CONFIDENCE
+from bot.cli.files import TEXT_FILE, read_rows
+from bot.errors import UserError
+from bot.learn.choice import learn_choice
+from bot.learn.features import features_of
+
+MOST_LABELS = 500
+
+
+@click.command()
+@click.argument("examples", type=TEXT_FILE)
+@click.option("--predict", type=TEXT_FILE, help="JSON Lines of {title, body}. Prints {label, confidence} for each.")
+def learn(examples: TextIO, predict: TextIO | None) -> None:
+    """Learn labels from EXAMPLES, JSON Lines of {title, body, label}.
+
+    Without --predict, print how well each label is learned, by cross-validation.
+    """
+    features, labels = [], []
+    spellings: dict[str, str] = {}  # as on GitHub, labels ignore case
+    for row in read_rows(examples, "label"):
+        label = _label(row["label"], examples.name)
+        labels.append(spellings.setdefault(label.casefold(), label))
+        features.append(features_of(row["title"], row["body"]))
+    if not 2 <= len(spellings) <= MOST_LABELS:
+        raise UserError(f"{examples.name} needs from 2 to {MOST_LABELS} different labels, and has {len(spellings)}")
+    chooser = learn_choice(features, labels)
+    if predict is None:
+        _print_quality(labels, chooser.held_out)
+        return
+    for row in read_rows(predict):
+        label, chance = chooser.choose(features_of(row["title"], row["body"]))
+        click.echo(json.dumps({"label": label, "confidence": min(round(chance * 100), MAX_CONFIDENCE)}))
+
+
+def _label(value: object, file_name: str) -> str:
+    if not isinstance(value, str | int) or not str(value).strip():
+        raise UserError(f'{file_name}: "label" must be one name, not {json.dumps(value)[:60]}')
+    return str(value).strip()
+
+
+def _print_quality(labels: list[str], guesses: tuple[str, ...]) -> None:
+    width = max(map(len, ["label", *labels]))
+    click.echo(f"{'label':{width}}  examples  precision  recall")
+    for name in sorted(set(labels)):
+        right = sum(label == guess == name for label, guess in zip(labels, guesses, strict=True))
+        precision, recall = right / max(guesses.count(name), 1), right / labels.count(name)
+        click.echo(f"{name:{width}}  {labels.count(name):8}  {precision:9.0%}  {recall:6.0%}")

@@ -1,0 +1,66 @@
+"""An issue as the few hashed, weighted terms by which it is found again."""
+
+import math
+import re
+import unicodedata
+from collections import Counter
+from functools import lru_cache
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.text.reading import Reading
+from bot.text.words import stem
+
+# One number per term: its hash in the high half, then room for the index to say whose it is, a title mark and a weight.
+Terms = NDArray[np.uint64]
+HASH_SHIFT = 32
+IN_TITLE = 0x80
+WEIGHT = 0x7F
+
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f"  # Japanese, Chinese and Thai put no spaces between words
+_WORD = re.compile(rf"\d++(?:[.-]\d++)++|[^\W_{_UNSPACED}]++|[{_UNSPACED}]++")
+_UNSPACED_RUN = re.compile(rf"[{_UNSPACED}]{{3}}")
+_NAME_PART = re.compile(r"[A-Z]+\d*(?![a-z])|[A-Z]?[a-z]+\d*|\d+")
+_ADDRESS = re.compile(r"https?://(?:www\.)?([^/\s]++)\S*+")
+_FILLER = frozenset(
+    re.findall(
+        r"\w+",
+        "a also an and any are as at be been but by can could did do does for from had has have here i if in into is "
+        "it its me my no not of on or our should so some than that the then there these this those to was we were "
+        "what when which will with would you",
+    )
+)
+
+
+def issue_terms(reading: Reading) -> Terms:
+    """Sorted. A long text keeps its first terms: authors say what matters first, and the index stays small."""
+    weights: dict[int, float] = {}
+    _add(weights, reading.title[:300], weight=12, until=40)
+    titled = set(weights)
+    _add(weights, reading.prose[:4000], weight=4, until=72)
+    _add(weights, reading.logs[:2000], weight=2, until=96)
+    packed = [
+        term << HASH_SHIFT | IN_TITLE * (term in titled) | min(round(weight), WEIGHT)
+        for term, weight in weights.items()
+    ]
+    return np.array(sorted(packed), np.uint64)
+
+
+def _add(weights: dict[int, float], text: str, weight: int, until: int) -> None:
+    words = _WORD.findall(_ADDRESS.sub(r"\1", unicodedata.normalize("NFKC", text)))
+    for term, count in Counter([term for word in words for term in _word_terms(word[:60])]).items():
+        if term in weights or len(weights) < until:
+            weights[term] = weights.get(term, 0) + weight * (1 + math.log(count))
+
+
+@lru_cache(maxsize=8_000)
+def _word_terms(word: str) -> tuple[int, ...]:
+    """`readTimeout` is found by itself, by "read" and by "timeout"."""
+    if _UNSPACED_RUN.match(word):
+        forms = [word[start : start + 2] for start in range(len(word) - 1)]
+    else:
+        parts = _NAME_PART.findall(word) if word.isascii() and word[0].isalpha() else []
+        forms = [word, *parts] if len(parts) > 1 else [word]
+    return tuple(crc32(stem(form).encode()) for form in map(str.casefold, forms) if form not in _FILLER)
