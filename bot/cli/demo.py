@@ -1,0 +1,19 @@
+"""`triagist demo`."""
+
+import click
+
+
+@click.command()
+@click.argument("title", required=False)
+@click.option("--body", help="The text of the issue with that title.")
+@click.option("--details", is_flag=True, help="Unfold what the comments fold away.")
+def demo(title: str | None, body: str | None, details: bool) -> None:
+    """Watch the bot work against a local stand-in for GitHub, on a sample issue or on one with this TITLE.
+
+    It needs no account and no network, and leaves nothing behind.
+    """
+    from bot.sandbox.demo.story import play
+
+    if body is not None and title is None:
+        raise click.UsageError("--body needs a TITLE.")
+    play(title, body, unfold=details)
