@@ -8,15 +8,16 @@ from bot.github.errors import NotFound, Unavailable
 from bot.github.events import CommentEvent
 from bot.github.reactions import react
 from bot.render import answers
+from bot.render.spans import with_code
 from bot.roles import Role
 from bot.runtime import registry
 from bot.runtime.context import Context
-from bot.runtime.posting import ensure_comment, reply
+from bot.runtime.posting import ensure_comment, find_comment, reply, withdraw_comment
 from bot.runtime.registry import Command, on_command, on_event, on_job
 from bot.runtime.runner import COMMAND_FAILED
 from bot.store import buckets, posts, watches
 from bot.store.buckets import Limit
-from bot.text.commands import MAX_COMMANDS, MENTION, Call, find_calls
+from bot.text.commands import MAX_COMMANDS, Call, find_calls
 
 ACKNOWLEDGE = "acknowledge"
 MAINTAINERS_LIMIT = Limit(burst=60, seconds_per_token=5)
@@ -31,12 +32,8 @@ async def run_commands(ctx: Context, event: CommentEvent) -> None:
     if len(calls) > MAX_COMMANDS or await _is_flooding(ctx, event, role):
         await ensure_comment(ctx, event.issue.number, f"flood-{event.comment.user.login}", answers.too_many_commands())
         return
-    edit = f"-{int(event.comment.updated_at)}" if event.action == "edited" else ""
-    done = [
-        await _run(ctx, call, Command(call.arguments, call.text, role, f"{event.comment.id}{edit}-{index}", event))
-        for index, call in enumerate(calls)
-    ]
-    if any(done):
+    unanswered = [await _run(ctx, event, role, index, call) for index, call in calls.items()]
+    if any(unanswered):
         payload = {"comment_id": event.comment.id}
         try:
             await acknowledge(ctx, payload)
@@ -44,37 +41,50 @@ async def run_commands(ctx: Context, event: CommentEvent) -> None:
             await ctx.schedule(ACKNOWLEDGE, payload, issue=event.issue.number, key=str(event.comment.id), delay=1)
 
 
-async def _run(ctx: Context, call: Call, command: Command) -> bool:
-    entry = registry.commands[call.name]
+async def _run(ctx: Context, event: CommentEvent, role: Role, index: int, call: Call) -> bool:
+    """True if it worked without an answer, and so needs a reaction."""
+    entry, number = registry.commands[call.name], event.issue.number
     if call.mistyped_as:
-        answer = answers.did_you_mean(f"/{call.mistyped_as}", f"/{call.name}")
-    elif command.role < entry.role:
-        answer = answers.not_allowed(call.name, entry.role)
+        refusal = answers.did_you_mean(f"/{call.mistyped_as}", f"/{call.name}")
+    elif role < entry.role:
+        refusal = answers.not_allowed(call.name, entry.role)
     else:
         try:
-            await entry.run(ctx, command)
-            return True
+            answered = await entry.run(
+                ctx, Command(call.arguments, call.text, role, f"{event.comment.id}-{index}", event)
+            )
         except UserError as error:
-            answer = answers.mistake(str(error))
-    await reply(ctx, command, answer)
+            refusal = with_code(str(error), 1000)
+        else:
+            if event.action == "edited":
+                await withdraw_comment(ctx, number, _refusal_key(event, index))
+            return not answered
+    await ensure_comment(ctx, number, _refusal_key(event, index), refusal)
     return False
 
 
-async def _new_calls(ctx: Context, event: CommentEvent) -> list[Call]:
-    """An edit runs nothing a second time. It only counts when its author mends a comment that ran nothing."""
-    calls = await _calls(ctx, event.comment.body)
+def _refusal_key(event: CommentEvent, index: int) -> str:
+    return f"refusal-{event.comment.id}-{index}"
+
+
+async def _new_calls(ctx: Context, event: CommentEvent) -> dict[int, Call]:
+    """An edit runs nothing a second time. It only counts when its author mends a command that we refused."""
+    calls = dict(enumerate(await _calls(ctx, event.comment.body)))
     if event.action == "created" or not calls:
         return calls
     if event.sender != event.comment.user or not (event.changes and event.changes.body):
-        return []
+        return {}
     earlier = await _calls(ctx, event.changes.body.text)
-    was_mistyped = bool(earlier) and all(call.mistyped_as for call in earlier)
-    return [call for call in calls if not call.mistyped_as] if was_mistyped else []
+    return {
+        index: call
+        for index, call in calls.items()
+        if call not in earlier and await find_comment(ctx, event.issue.number, _refusal_key(event, index))
+    }
 
 
 async def _calls(ctx: Context, body: str) -> list[Call]:
     names = {"triagist", (await ctx.services.github.login()).removesuffix("[bot]").lower()}
-    return find_calls(body, registry.commands, names if MENTION in registry.commands else ())
+    return find_calls(body, registry.commands, names)
 
 
 async def _is_flooding(ctx: Context, event: CommentEvent, role: Role) -> bool:
@@ -108,6 +118,7 @@ async def notice_deletion(ctx: Context, event: CommentEvent) -> None:
 
 
 @on_command("triagist", Role.AUTHOR, {"/triagist help": "Show this list"})
-async def show_help(ctx: Context, command: Command) -> None:
+async def show_help(ctx: Context, command: Command) -> bool:
     usages = (usage for _, entry in sorted(registry.commands.items()) for usage in entry.usage.items())
     await reply(ctx, command, answers.help_table(usages))
+    return True

@@ -45,11 +45,13 @@ def _new_database():
 def _running(folder, environment):
     from bot.sandbox import Sandbox
     from bot.sandbox.process import UNPACED, ServerProcess
+    from tests.conformance.traffic import check_traffic
 
     with Sandbox() as github, _new_database() as database:
         github.limits.lift()
         with ServerProcess(github, folder, {**UNPACED, "POLL_SECONDS": "0.2", **database, **environment}) as server:
             yield server
+        check_traffic(github)
 
 
 @pytest.fixture(scope="session")
@@ -63,6 +65,7 @@ def server(shared_server):
     """One server for all tests. Each test leaves it idle, and fails if one of its jobs met a fault of ours."""
     from bot.store.jobs import jobs
     from bot.store.watches import watches
+    from tests.conformance.traffic import check_traffic
 
     logged = len(shared_server.log)
     shared_server.github.calls.clear()
@@ -80,6 +83,7 @@ def server(shared_server):
     log = shared_server.log[logged:]
     print(log)
     assert ".py:" not in log, "the server logged an unforeseen error"
+    check_traffic(github)
 
 
 @pytest.fixture

@@ -50,7 +50,6 @@ class RepositoryFacts(Identified):
     archived: bool = False
     default_branch: str = "main"
     html_url: str = ""
-    updated_at: Annotated[Time, BeforeValidator(lambda time: time or 0)] = 0
 
 
 class Issue(Identified):

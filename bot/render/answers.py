@@ -18,21 +18,6 @@ def help_table(usages: Iterable[tuple[str, str]]) -> str:
     return "\n".join(["| Command | What it does |", "|---|---|", *rows])
 
 
-def mistake(message: str) -> str:
-    """A UserError's message is plain text, in which `backticks` mark code."""
-    parts = " ".join(message.split()).split("`")
-    if len(parts) % 2 == 0:
-        return escape.text(message, 1000)
-    shown = (escape.code(part) if index % 2 else _spaced(part) for index, part in enumerate(parts[:41]))
-    return "".join(shown)
-
-
-def _spaced(words: str) -> str:
-    # Never empty, so that two code spans cannot merge.
-    core = escape.text(words, 1000)
-    return " " * words.startswith(" ") + core + " " * words.endswith(" ") if core else " " * bool(words) or "\u2060"
-
-
 def did_you_mean(typed: str, meant: str) -> str:
     return f"There is no {escape.code(typed, 60)}. Did you mean `{meant}`?"
 

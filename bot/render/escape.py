@@ -6,7 +6,7 @@ import re
 COMMENT_LIMIT = 65_536
 
 _MARKUP = re.compile(r"[\\`*_\[\]|~$]")
-_LIVE = re.compile(r"[@#]|\bGH-(?=\d)|:(?=//)|\bwww(?=\.)|:(?=[\w+-]+:)", re.IGNORECASE)
+_LIVE = re.compile(r"[@#]|GH-(?=\d)|:(?=//)|www(?=\.)|:(?=[\w+-]+:)", re.IGNORECASE)
 _BLOCK_START = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)])")
 _BACKTICKS = re.compile(r"`+")
 _WORD_JOINER = "\u2060"

@@ -51,15 +51,20 @@ async def running(settings: Settings) -> AsyncIterator[Services]:
 
         await db.write(_add_chores)
         await queue.start(partial(run_job, services))
-        beating, watching = repeat(heartbeat, node.beat_seconds), repeat(watcher.round, 0)
+        beating = repeat(heartbeat, node.beat_seconds)
+        tasks = [repeat(watcher.round, 0), *(asyncio.create_task(task(services)) for task in registry.node_tasks)]
         try:
+            await asyncio.sleep(0)
+            for task in filter(asyncio.Task.done, tasks):
+                task.result()
             yield services
         finally:
-            watching.cancel()
+            for task in tasks:
+                task.cancel()
             watcher.stop()
             await queue.stop()
             beating.cancel()
-            await asyncio.wait([beating, watching])
+            await asyncio.wait([beating, *tasks])
             with suppress(sa.exc.SQLAlchemyError):
                 await node.leave()
 

@@ -4,6 +4,7 @@ The intent is stored first. Only when an earlier attempt's outcome is unknown do
 """
 
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from hashlib import blake2s
@@ -52,6 +53,13 @@ async def ensure_comment(
         await ctx.db.write(posts.forget, place)
         post = await _create_once(ctx, place, f"/issues/{issue}/comments", {"body": body})
     return post
+
+
+async def withdraw_comment(ctx: Context, issue: int, key: str) -> None:
+    if post := await find_comment(ctx, issue, key):
+        with suppress(NotFound):
+            await ctx.github.write("DELETE", f"/issues/comments/{post.id}")
+        await ctx.db.write(posts.forget, Place(ctx.repo.id, issue, key))
 
 
 async def ensure_issue(ctx: Context, key: str, title: str, body: str, **fields: Any) -> Post:

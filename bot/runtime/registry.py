@@ -1,7 +1,7 @@
 """The decorators by which handlers say what they handle. Any handler may run twice, and must not mind."""
 
 from collections import defaultdict
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -9,10 +9,10 @@ from bot.github.events import CommentEvent, InstallationEvent, Issue, User
 from bot.roles import Role
 from bot.runtime.context import Context, Services
 
-Handler = Callable[[Context, Any], Awaitable[None]]
+Handler = Callable[[Context, Any], Awaitable[bool | None]]
 H = TypeVar("H", bound=Handler)
 InstallationHandler = Callable[[Services, InstallationEvent], Awaitable[None]]
-Chore = Callable[[Services], Awaitable[None]]
+Chore = Callable[[Services], Coroutine[Any, Any, None]]
 Eraser = Callable[[Services, int], Awaitable[None]]
 
 
@@ -35,7 +35,7 @@ class Command:
 
 @dataclass(frozen=True)
 class CommandEntry:
-    run: Callable[[Context, Command], Awaitable[None]]
+    run: Callable[[Context, Command], Awaitable[bool | None]]
     role: Role
     usage: dict[str, str]
 
@@ -46,6 +46,7 @@ commands: dict[str, CommandEntry] = {}
 follow_ups: dict[str, Handler] = {}
 first_jobs: list[str] = []
 chores: dict[str, tuple[float, Chore]] = {}
+node_tasks: list[Chore] = []
 erasers: list[Eraser] = []
 
 
@@ -70,7 +71,10 @@ def on_installation(name: str, *actions: str) -> Callable[[InstallationHandler],
 
 
 def on_command(name: str, role: Role, usage: dict[str, str]) -> Callable[[H], H]:
-    """`handler(ctx, command)`. `usage` maps examples to what they do. A UserError becomes the one-line answer."""
+    """`handler(ctx, command)`, which returns True if it needs no acknowledgement. A UserError becomes the answer.
+
+    `usage` maps examples to what they do.
+    """
 
     def register(handler: H) -> H:
         commands[name] = CommandEntry(handler, role, usage)
@@ -99,6 +103,12 @@ def every(seconds: float) -> Callable[[Chore], Chore]:
         return chore
 
     return register
+
+
+def on_node(task: Chore) -> Chore:
+    """`task(services)`, on every node for as long as it serves. A UserError before it first waits stops the start."""
+    node_tasks.append(task)
+    return task
 
 
 def on_erase(eraser: Eraser) -> Eraser:

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from contextlib import suppress
+from dataclasses import replace
 from weakref import WeakValueDictionary
 
 import sqlalchemy as sa
@@ -11,7 +12,7 @@ from bot.config.repository import CONFIG_PATH, RepoConfig, parse_config
 from bot.errors import Later, UserError
 from bot.github.api import Api, RepoApi
 from bot.github.contents import list_files, read_file
-from bot.github.errors import GitHubError, Moved
+from bot.github.errors import GitHubError, Moved, NotFound
 from bot.github.events import PushEvent, RepositoryEvent, RepositoryFacts
 from bot.runtime import registry
 from bot.runtime.context import Context, Services
@@ -34,8 +35,13 @@ async def open_context(services: Services, job: Job, event: RepositoryEvent | No
     """None if the repository has been erased since the job was stored."""
     assert job.repository_id is not None and job.installation_id is not None
     repo = await services.db.read(repositories.get, job.repository_id)
-    if event and (repo is None or _is_news(event.repository, repo, job.installation_id)):
+    if event and repo is None:
+        # This fails once the App is uninstalled, so that a late event brings no data back.
+        await services.github.installation(job.installation_id).credentials.token()
         repo = await remember(services, job.installation_id, event.repository)
+    elif event and repo and _differs(event.repository, repo, job.installation_id):
+        # The event may be older or newer than what we know.
+        repo = await _ask_again(services, replace(repo, installation_id=job.installation_id), event.repository)
     if repo is None:
         return None
     changes_files = isinstance(event, PushEvent) and event.is_to_default_branch and event.may_touch(".github/")
@@ -71,13 +77,15 @@ def _store_facts(db: sa.Connection, repository_id: int, values: dict[str, object
 
 async def follow_rename(services: Services, job: Job) -> bool:
     repo = await services.db.read(repositories.get, job.repository_id or 0)
-    if repo is None:
-        return False
-    facts = RepositoryFacts.model_validate(await _api(services, repo).describe())
+    return repo is not None and (await _ask_again(services, repo)).full_name != repo.full_name
+
+
+async def _ask_again(services: Services, repo: Repository, told: RepositoryFacts | None = None) -> Repository:
+    github = _api(services, replace(repo, full_name=told.full_name) if told else repo)
+    facts = RepositoryFacts.model_validate(await github.describe())
     if facts.id != repo.id:
-        return False
-    await remember(services, repo.installation_id, facts)
-    return True
+        raise NotFound(404, "the name now belongs to another repository")
+    return await remember(services, repo.installation_id, facts)
 
 
 async def read_files(services: Services, repo: Repository, *, again: bool) -> Repository:
@@ -130,10 +138,10 @@ async def _read_templates(github: RepoApi) -> str:
     return "\n".join(sorted(frozenset().union(*await asyncio.gather(*map(read, paths[:MAX_TEMPLATES])))))
 
 
-def _is_news(facts: RepositoryFacts, repo: Repository, installation_id: int) -> bool:
+def _differs(facts: RepositoryFacts, repo: Repository, installation_id: int) -> bool:
     told = (installation_id, facts.full_name, facts.private, facts.archived, facts.default_branch)
     known = (repo.installation_id, repo.full_name, repo.private, repo.archived, repo.default_branch)
-    return told != known and facts.updated_at >= repo.updated_at
+    return told != known
 
 
 def _api(services: Services, repo: Repository, config: RepoConfig | None = None) -> RepoApi:

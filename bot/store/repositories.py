@@ -17,7 +17,6 @@ repositories = sa.Table(
     sa.Column("archived", sa.Boolean, nullable=False),
     sa.Column("default_branch", sa.Text, nullable=False),
     sa.Column("html_url", sa.Text, nullable=False),
-    sa.Column("updated_at", sa.Double, nullable=False),
     sa.Column("config_text", sa.Text),
     sa.Column("config_error", sa.Text),
     sa.Column("template_text", sa.Text, nullable=False, default=""),
@@ -34,7 +33,6 @@ class Repository:
     archived: bool
     default_branch: str
     html_url: str
-    updated_at: float
     config_text: str | None  # the last good config file
     config_error: str | None
     template_text: str  # the fixed lines of its issue templates

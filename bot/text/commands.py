@@ -11,6 +11,7 @@ MENTION = "@"
 MAX_COMMANDS = 10
 
 _START = re.compile(r"([/@])([a-z][\w-]*)(?:\[bot\])?[,:]?(?=\s|$)", re.IGNORECASE)
+_NAME = re.compile(r" */?([\w-]+)(?=\s|$)")
 _MAY_HOLD_ONE = re.compile(r"^\ufeff?[ \t]*[/@]", re.MULTILINE)
 
 
@@ -42,8 +43,8 @@ def find_calls(body: str, known: Collection[str], bot_names: Collection[str]) ->
 
 
 def _call(name: str, rest: str, typed: str | None, known: Collection[str]) -> Call:
-    if name == MENTION and (match := _START.match(rest := rest.lstrip(" "))) and match[2].lower() in known:
-        name, rest = match[2].lower(), rest[match.end() :]
+    if name == MENTION and (match := _NAME.match(rest)) and match[1].lower() in known:
+        name, rest = match[1].lower(), rest[match.end() :]
     return Call(name, " ".join(rest.partition("\n")[0].split()), rest.strip(), typed)
 
 

@@ -1,0 +1,37 @@
+"""How long short-lived records are kept."""
+
+import time
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot.store.buckets import buckets
+from bot.store.jobs import jobs
+from bot.store.missed import missed
+from bot.store.posts import posts
+
+DAY = 24 * 3600
+BATCH = 1000
+
+
+def prune(db: sa.Connection) -> bool:
+    """Delete one batch, so that acknowledgements never wait long. True if there may be more."""
+    now = time.time()
+    expired = {
+        # An id outlives GitHub's redelivery window, which is 7 days at the most.
+        jobs: ((jobs.c.state == "done") & (jobs.c.created_at < now - 8 * DAY))
+        | ((jobs.c.state == "failed") & (jobs.c.created_at < now - 30 * DAY)),
+        missed: missed.c.noticed_at < now - 8 * DAY,
+        buckets: buckets.c.used_at < now - DAY,
+        # An answer's record outlives the failed event that could be replayed.
+        posts: posts.c.key.startswith("reply-") & (posts.c.intended_at < now - 31 * DAY),
+    }
+    deleted = (
+        db.execute(table.delete().where(sa.tuple_(*table.primary_key).in_(_batch(table, condition)))).rowcount
+        for table, condition in expired.items()
+    )
+    return any(count == BATCH for count in deleted)
+
+
+def _batch(table: sa.Table, condition: sa.ColumnElement[bool]) -> sa.Select[Any]:
+    return sa.select(*table.primary_key).where(condition).limit(BATCH).correlate(None)
