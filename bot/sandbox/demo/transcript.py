@@ -45,10 +45,12 @@ class Transcript:
         deliveries = self._github.webhooks.deliveries[self._told :]
         self._told += len(deliveries)
         # Of several versions of one text, a reader would see only the last.
-        latest = {_subject(delivery): delivery.payload for delivery in deliveries}
+        versions: dict[object, list[Delivery]] = {}
         for delivery in deliveries:
-            if payload := latest.pop(_subject(delivery), None):
-                self._tell(delivery, payload)
+            subject = _subject(delivery)
+            versions[subject] = [*versions.pop(subject, []), delivery]
+        for each in versions.values():
+            self._tell(each[0], each[-1].payload)
 
     def _tell(self, delivery: Delivery, payload: Json) -> None:
         who, issue = payload["sender"]["login"], payload.get("issue") or payload.get("pull_request", {})
