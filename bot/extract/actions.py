@@ -6,7 +6,17 @@ from dataclasses import dataclass, replace
 
 from bot.extract import faults, phrasing
 from bot.extract.cues import hits
-from bot.extract.grammar import DETERMINERS, is_command, is_statement, mid_sentence, protect, reveal, stems, words_of
+from bot.extract.grammar import (
+    DETERMINERS,
+    FUNCTION_WORDS,
+    PRONOUNS,
+    is_command,
+    is_statement,
+    mid_sentence,
+    protect,
+    reveal,
+    words_of,
+)
 from bot.extract.markers import PEOPLE, Marked, is_person, owner_after, unmark
 from bot.extract.proposal import Action, Confidence, Strength
 from bot.extract.titles import title_from
@@ -48,13 +58,13 @@ _HEDGE = re.compile(
     re.IGNORECASE,
 )
 _CONDITION = re.compile(r"(?:if|(?:if and )?when (?:that|this))\b", re.IGNORECASE)
-_HOW_TO = re.compile(r"(?:if|when|to) .*, ", re.IGNORECASE)
+_HOW_TO = re.compile(r"(?:if|when|to|for (?:more|example|details)|in this case|alternatively)\b.*, ", re.IGNORECASE)
 _NOT_A_TITLE = re.compile(
-    r"[{}]| = |</|\b(?:from|off|to|on) (?:of )?(?:the )?(?:next )?agenda\b|\blet (?:me|us) know\b|^\S+ (?:\d+|copyright .*|action|items?)$",
+    r"(?:(?:[{}]| = |</).*){2}| = .*\(|\b(?:from|off|to|on) (?:of )?(?:the )?(?:next )?agenda\b|\blet (?:me|us) know\b|^\S+ (?:\d+|copyright .*|action|items?)$",
     re.IGNORECASE,
 )
 _TO_THE_READER = re.compile(
-    r"\b(?:you|your|you're|yourself)\b|^(?:check out|check it|look at|find (?:out )?more|get (?:started|involved|in touch)|reach out|sign up|follow (?:the|these|us)|contact us|give it|consider (?:the|this|an?) "
+    r"\b(?:you|your|you're|yourself)\b|\bsay h(?:i|ello)\b|^(?:check out|check it|look at|find (?:out )?more|get (?:started|involved|in touch)|reach out|sign up|follow (?:the|these|us)|contact us|give it|consider (?:the|this|an?) "
     r"|(?:download|watch|open|return|file|report|share|send|ask|search|list|name|link|work|comment|order|group|model|stage|script|style|stream|index|map|flag|host|post|demo|email|set|get|look|agree)\b(?! (?:up|an? |the |into|out|rid|on \w+ing)))",
     re.IGNORECASE,
 )
@@ -136,8 +146,10 @@ class _Reading:
                 and not who.endswith("s") | is_past(who)
                 or (self.setting.listed and is_work_verb(verb) and not before)
             )
-        return verb in HUMAN or (
-            link == "will" and self.setting.listed and self.setting.confidence == "RECOMMENDED" and is_verb(verb)
+        return (
+            verb in HUMAN
+            or (who.endswith(" team") and is_work_verb(verb))
+            or (link == "will" and self.setting.listed and self.setting.confidence == "RECOMMENDED" and is_verb(verb))
         )
 
     def commanded(self) -> list[Action]:
@@ -169,7 +181,10 @@ class _Reading:
 
     def cued(self) -> Iterator[Action]:
         text, taken = self.marked.text, []
+        is_supposed = text.startswith(("If ", "When ", "Unless ")) or text.endswith("?")
         for hit in hits(text, self.setting.floor):
+            if is_supposed and (hit.cue.is_complaint or hit.cue.namer == "bug"):
+                continue
             if not taken or (
                 hit.start > taken[-1].end + 8
                 and hit.cue.strength >= Strength.STATED
@@ -201,12 +216,15 @@ class _Reading:
 
     def listed(self) -> list[Action]:
         setting = self.setting
-        phrase = _entry_phrase(self.marked, setting) if setting.listed else None
-        return (
-            self._actions(phrase, (0, len(self.sentence)), setting.confidence, Strength.IMPLIED, setting.reason)
-            if phrase
-            else []
+        if not setting.listed or not (phrase := _entry_phrase(self.marked, setting)):
+            return []
+        # An entry whose verb we had to supply is only implied, unless it is a bug.
+        has_verb = (
+            phrase.startswith("fix ") or base_form(self.marked.text.partition(" ")[0]) == phrase.partition(" ")[0]
         )
+        is_owned = is_person(self.marked.label or "") or owner_after(self.sentence)
+        confidence = setting.confidence if has_verb or is_owned or setting.verb != "add" else "DEFAULT"
+        return self._actions(phrase, (0, len(self.sentence)), confidence, Strength.IMPLIED, setting.reason)
 
     def as_marked(self, action: Action) -> Action:
         if self.setting.tentative:
@@ -272,19 +290,28 @@ def _entry_phrase(marked: Marked, setting: Setting) -> str | None:
     if first in ("don't", "never"):
         return text if is_assigned else None
     if marked.topic and not (is_assigned and is_person(marked.topic)):
+        if re.match(r"(?:this|it|there|we)\b.{0,30}\b(?:no|not)\b", text, re.IGNORECASE):
+            return None
         return phrasing.from_entry(marked.topic, setting.verb)
     if is_statement(text):
-        return (
-            f"fix {mid_sentence(text)}"
-            if setting.verb == "fix"
-            else phrasing.from_outcome(text)
-            if is_assigned
-            else None
-        )
+        return f"fix {mid_sentence(text)}" if setting.verb == "fix" else _from_statement(text) if is_assigned else None
     is_report = is_past(first) and first not in _ADJECTIVES_TOO and setting.verb != "fix" and base_form(first)
     is_sentence = first in ("the", "this", "these", "if", "when") and text.endswith(".") and not is_assigned
     is_description = first.endswith("s") and base_form(first) and words_of(text[:80])[1:2] in (["the"], ["a"], ["an"])
     return None if is_report or is_sentence or is_description else phrasing.from_entry(text, setting.verb)
+
+
+def _from_statement(text: str) -> str | None:
+    """An action item written as its result ("The compiler will emit a message"), or as what is wrong now."""
+    if ours := re.match(r"(?:we|you|i)(?:'ll| will)? ", text, re.IGNORECASE):
+        return phrasing.from_verb_phrase(text[ours.end() :]) if is_command(text[ours.end() :]) else None
+    subject, will, predicate = text.partition(" will ")
+    if will and not is_statement(subject):
+        return None if subject.lower() in PRONOUNS else phrasing.from_requirement(subject, predicate)
+    complaint = (
+        None if re.search(r"\b(?:was|were|did|had|done|fine|ready|good)\b", text) else faults.from_complaint(text)
+    )
+    return complaint and (complaint if re.search(r" not | unable ", complaint) else "address" + complaint[3:])
 
 
 def _doubt(clause: str, phrase: str) -> str | None:
@@ -325,7 +352,7 @@ def _parts(phrase: str, listed: bool) -> list[str]:
             continue
         both_primary = verb in PRIMARY and first in PRIMARY
         if both_primary or joint[0].startswith(";") or (not listed and verb in PRIMARY):
-            if not stems(head.partition(" ")[2]) & stems(tail.partition(" ")[2][:60]) and not re.match(
+            if not (set(words_of(head)[1:]) & set(words_of(tail[:60])[1:])) - FUNCTION_WORDS - {","} and not re.match(
                 r"\w+ (?:unit )?tests?\W*$", tail
             ):
                 parts.append(head)

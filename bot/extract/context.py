@@ -9,13 +9,16 @@ from bot.extract.proposal import Action, Strength
 from bot.extract.titles import LONGEST_NAME, title_from
 
 _POINTER = re.compile(
-    r"^(\S+(?: (?:up|out|into|on|at|about|with|(?:and|or) \w+|(?:an? )?\w+ (?:for|to|of|on|about)))?) "
+    r"^(\S+(?: (?:[a-z]+ing|up|out|into|on|at|about|with|(?:and|or) \w+|(?:an? )?\w+ (?:for|to|of|on|about)))?) "
     r"(it|them|(?:this|that|these|those)(?: (?:issue|problem|idea|one|work|feature|change|further|more))?)"
     r"(?=$| (?:to|in|on|for|with|from|into|as|by|up|out|across|at|more|\w+ly|\w+er)\b(?<!\bever))(?! (?:\w+ )?(?:possible|easy|easier|clear|clearer|harder)\b)"
 )
-_EMPTY = stems(
-    "thing things stuff something anything issue issues problem problems way ways work better more further properly same one ones idea ideas it so few lot bit sure"
-    " progress forward best right good well everything details out up back down changes future time happen possible equivalent similar accordingly first"
+_EMPTY = FUNCTION_WORDS | frozenset(
+    (
+        "thing things stuff something anything issue issues problem problems way ways work better more further properly same one ones idea ideas it so few lot bit sure"
+        " progress forward best right good well everything details out up back down changes future time happen possible equivalent similar accordingly first"
+        " here there part later again"
+    ).split()
 )
 _NEW_TOPIC = re.compile(
     r"\b(?:also|another|additionally|in addition|finally|separately|as well|too|second(?:ly)?|third|lastly|next|then|plus|other)\b",
@@ -29,7 +32,7 @@ _WITHDRAWN = re.compile(
 )
 _TOPIC_NOISE = re.compile(r"^(?:\d+[.)] |(?:issue|pr|discussion|topic|rfc|proposal): |#\d+ |\[\w+\] )+", re.IGNORECASE)
 _NO_TOPIC = re.compile(
-    r"\b(?:notes|meeting|summary|conclusion|updates?|status|report|details|overview|other|misc\w*)\W*$|^\W*$",
+    r"^@|\breport\b|\b(?:notes|meeting|summary|conclusion|updates?|status|report|details|overview|other|misc\w*)\W*$|^\W*$",
     re.IGNORECASE,
 )
 _LOOSE_PRONOUN = re.compile(
@@ -37,7 +40,9 @@ _LOOSE_PRONOUN = re.compile(
 )
 _CUE_CLAUSE = re.compile(r"(?:,? (?:and|so|but)|[,;]| -) (?=we\b|it\b|this\b|let's|someone|need|should)")
 _DESCRIBED = re.compile(r"(?:\w+, )?((?:\S+ ){0,4}?\S+) (?:is|are|takes?|seems?|looks?|feels?) (?!\w+ed by)")
-_LAST_OBJECT = re.compile(r"\b(?:find|use|have|see|understand|like|about) (the(?: [^\s,.]+){1,3})\W*$")
+_LAST_OBJECT = re.compile(
+    r"\b(?:find|use|have|see|understand|like|about|cover|support|include|handle|address) ([^\s,.]+(?: [^\s,.]+){1,3})\W*$"
+)
 _ASIDE = re.compile(r" \(.*\)")
 _FIRMNESS = {"ALTERNATIVE": 0, "DEFAULT": 1, "RECOMMENDED": 2}
 
@@ -51,7 +56,9 @@ def is_withdrawn(sentence: str, within: int = 40) -> bool:
 def is_vague(name: str) -> bool:
     """Whether a name says too little to stand alone, like "Fix this"."""
     verb, _, rest = name.partition(" ")
-    return not stems(rest) - _EMPTY or (verb == "Do" and rest.startswith(("it", "this", "that", "so", "the same")))
+    return _EMPTY.issuperset(re.findall(r"\w+", rest.lower())) or (
+        verb == "Do" and rest.startswith(("it", "this", "that", "so", "the same"))
+    )
 
 
 def resolved(action: Action, previous: str, topic: str) -> Action:
@@ -68,7 +75,14 @@ def resolved(action: Action, previous: str, topic: str) -> Action:
         else ""
     )
     name = None
-    if pointer and pointer[1] != "Do" and (thing := _antecedent(before, pointer[2]) or (vague and _as_thing(topic))):
+    if (
+        pointer
+        and pointer[1] != "Do"
+        and (
+            thing := _antecedent(before, pointer[2])
+            or (vague and action.strength != Strength.IMPLIED and _as_thing(topic))
+        )
+    ):
         name = f"{pointer[1]} {thing}{action.name[pointer.end() :]}"
     elif vague and action.name.startswith(("Fix ", "Address ", "Resolve ")) and (complaint := from_complaint(before)):
         name = title_from(complaint)
@@ -100,7 +114,7 @@ def merged(first: Action, second: Action, distance: int, in_one_entry: bool) -> 
     if in_one_entry:
         return second if first.strength == Strength.FAINT < second.strength else first
     if second.confidence == "ALTERNATIVE" and second.sentence.startswith(
-        ("If ", "Or ", "Alternatively", "For example", "This ", "That ", "It ", "Could ")
+        ("If ", "Or ", "Alternatively", "For example", "This ", "That ", "It ", "Could ", "Not sure")
     ):
         return first
     return first if second.strength == Strength.FAINT and distance == 1 else None

@@ -18,7 +18,7 @@ PRONOUNS = frozenset(
 AUXILIARIES = frozenset(
     "am are aren't can can't cannot could couldn't did didn't does doesn't don't had hadn't has hasn't have haven't is isn't"
     " may might must shall should shouldn't was wasn't were weren't will won't would wouldn't it's that's there's we're"
-    " we've i'm i've we'll i'll they're he's she's".split()
+    " we've i'm i've we'll i'll they're he's she's you'll you're they'll we'd i'd it'll".split()
 )
 FUNCTION_WORDS = (
     DETERMINERS
@@ -52,17 +52,17 @@ _WORD = re.compile(r"[^\s,;:.!?]+(?:[.,:][^\s,;:.!?]+)*|[,;:]")
 _STEM = re.compile(r"\w+")
 _CLAUSE_START = re.compile(
     r"[,;:] | [-–—]+ |—|\b(?:but|so|then|because|since|although|though|while|if|when|whether|unless|until|where|which|who|how|why"
-    r"|(?:think|thinks|believe|feel|felt|agreed?|decided|suggests?|suggested|noted|said|says|means|concluded|is|clear)(?: that)?"
+    r"|(?:think|thinks|believe|feel|felt|agreed?|decided|suggests?|suggested|note|noted|said|says|means|concluded|is|clear)(?: that)?"
     r"|that) ",
     re.IGNORECASE,
 )
 _OPENING_ADVERBS = re.compile(
-    r"(?:(?:also|and|or|ideally|maybe|perhaps|probably|currently|right now|now|today|eventually|additionally|however|still|yes|"
+    r"(?:(?:also|and|or|ideally|maybe|perhaps|probably|currently|right now|now|today|eventually|additionally|similarly|likewise|alternatively|however|still|yes|"
     r"in general|first|second|third|in the future|going forward|unfortunately|notably|finally|oh|btw|plus|at the moment|for example),? )+",
     re.IGNORECASE,
 )
 _CLOSING_ADVERBS = re.compile(
-    r"(?:(?:^| )(?:also|still|really|probably|definitely|currently|just|always|often|sometimes|now|all|both|likely|then|\w+ally))+$"
+    r"(?:(?:^| )(?:also|still|really|probably|definitely|currently|deliberately|intentionally|just|always|often|sometimes|now|all|both|likely|then|\w+ally))+$"
 )
 
 

@@ -1,6 +1,7 @@
 """Labels and priority, from the words of an item."""
 
 import re
+from collections.abc import Sequence
 from typing import cast
 
 from bot.extract.data import load_table
@@ -11,6 +12,7 @@ _AREAS, _KINDS, _PRIORITIES = (
     {name: re.compile(rf"\b(?:{words})\b") for name, words in _TABLE[part].items()}
     for part in ("areas", "kinds", "priorities")
 )
+_GROUP = re.compile(r"^(?:area|kind|type|component|category|topic) ?[/:-] ?")
 _ADDS = (
     "add ",
     "implement ",
@@ -31,6 +33,16 @@ def labels_for(text: str, topic: str = "") -> tuple[str, ...]:
     areas = _matching(_AREAS, text) or _matching(_AREAS, topic.lower())
     kinds = _matching(_KINDS, text) or (("feature",) if text.startswith(_ADDS) else ())
     return areas + kinds
+
+
+def repository_labels(suggested: Sequence[str], existing: Sequence[str]) -> list[str]:
+    """The repository's own label for each suggestion that has one: "enhancement" for feature, "area/docs" for documentation."""
+    by_meaning = {_GROUP.sub("", name.casefold()): name for name in existing} | {
+        name.casefold(): name for name in existing
+    }
+    spellings = ([label.casefold(), *_TABLE["synonyms"].get(label, [])] for label in suggested)
+    found = (next((by_meaning[word] for word in words if word in by_meaning), None) for words in spellings)
+    return list(dict.fromkeys(name for name in found if name))
 
 
 def stated_priority(text: str) -> Priority | None:

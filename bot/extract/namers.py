@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.extract import faults, phrasing
-from bot.extract.grammar import PRONOUNS
+from bot.extract.grammar import PRONOUNS, mid_sentence
 from bot.extract.phrasing import without_adverbs
 from bot.extract.verbs import DESCRIPTIVE, IMPROVING, NO_PROMISE, base_form, is_verb, is_work_verb
 
@@ -16,7 +16,8 @@ _STAND_IN = re.compile(
     re.IGNORECASE,
 )
 _THE_DOCUMENT = re.compile(
-    r"\baction items?$|^(?:this|the) (?:section|document|doc|list|report|post|note|template)$", re.IGNORECASE
+    r"\baction items?$|^(?:this|the) (?:rfc|proposal|spec|section|document|doc|list|report|post|note|template)$",
+    re.IGNORECASE,
 )
 _NOT_A_THING = re.compile(
     r"(?:\w+ ){0,2}(?:time|ideas?|plans?|need|reason|point|doubt|objections?|updates?|consensus|evidence|guarantee|problem|issue|difference|impact|choice|answer|quorum"
@@ -41,7 +42,7 @@ class Wording:
 
 Namer = Callable[[Wording], str | None]
 NAMERS: dict[str, Namer] = {}
-COMPLAINTS = frozenset(("state", "misbehaviour", "gap", "shortfall", "absence", "request"))
+COMPLAINTS = frozenset(("state", "misbehaviour", "gap", "shortfall", "absence", "request", "limitation"))
 
 
 def _namer(function: Namer) -> Namer:
@@ -77,7 +78,7 @@ def promise(said: Wording) -> str | None:
 def thing(said: Wording) -> str | None:
     wish = re.match(r"(?!an? |some|more )(\S+(?: \S+){0,4}?) to (([a-z]+) .+)", said.rest)
     if wish and (wish[3] == "be" or (is_verb(wish[3]) and not wish[1].endswith("s"))):
-        if not re.search(r"\b(?:ways?|option|ability|able|time|place|tool\w*|help|support)$", wish[1]):
+        if not re.search(r"\b(?:ways?|option|ability|able|time|place|tool\w*|help|support|work)$", wish[1]):
             return None if wish[1] in PRONOUNS else phrasing.from_requirement(wish[1], wish[2])
     if someone := re.match(r"some(?:one|body) to ", said.rest):
         return phrasing.from_verb_phrase(said.rest[someone.end() :])
@@ -96,6 +97,8 @@ def doing(said: Wording) -> str | None:
 
 @_namer
 def anything(said: Wording) -> str | None:
+    if said.cue[0].startswith("said"):
+        return promise(said)
     if opening := re.match(r"(?:to|we(?: should| could| will)?) ", said.rest):
         return phrasing.from_verb_phrase(said.rest[opening.end() :])
     return phrasing.from_gerund(said.rest) or (verb(said) if is_work_verb(_first(said.rest)) else None)
@@ -114,6 +117,16 @@ def unfinished(said: Wording) -> str | None:
 @_namer
 def evaluation(said: Wording) -> str | None:
     return f"evaluate {said.rest}"
+
+
+@_namer
+def decision(said: Wording) -> str | None:
+    return "decide " + re.sub(r"^if ", "whether ", said.rest)
+
+
+@_namer
+def limitation(said: Wording) -> str | None:
+    return f"extend {mid_sentence(said.subject)} beyond {said.rest}" if said.named else None
 
 
 @_namer
@@ -199,6 +212,8 @@ def improvement(said: Wording) -> str | None:
 
 @_namer
 def potential(said: Wording) -> str | None:
+    if said.subject.lower().endswith(("people", "users", "others")):
+        return None
     if not said.named or said.rest.startswith(("be ", "have ")):
         return _passive(said)
     return requirement(said) if is_work_verb(_first(without_adverbs(said.rest))) else None
@@ -236,7 +251,7 @@ def misbehaviour(said: Wording) -> str | None:
 
 @_namer
 def gap(said: Wording) -> str | None:
-    if said.subject.lower() in _VAGUE | {"you"} or _NOT_A_THING.match(said.rest):
+    if not (said.named or said.subject.lower() == "we") or _NOT_A_THING.match(said.rest):
         return None
     return faults.from_gap(said.subject, said.cue["verb"] or "lack", said.rest)
 

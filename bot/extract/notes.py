@@ -10,7 +10,7 @@ from bot.extract.context import is_vague, is_withdrawn, merged, resolved
 from bot.extract.labels import labels_for, stated_priority, usual_priority
 from bot.extract.markers import is_closed, is_person
 from bot.extract.proposal import Action, Extraction, Proposal, Strength
-from bot.extract.sections import Place, entry_setting, places, section_kind, work_cell
+from bot.extract.sections import Place, entry_setting, is_label, places, section_kind, work_cell
 from bot.text.blocks import Block, parse_blocks
 from bot.text.sentences import sentences
 
@@ -25,6 +25,9 @@ _NOTES_HEADING = re.compile(
     r"^\W{0,8}(action items?|attendees|participants|agenda|meeting notes|minutes|brainstorm\w*|what went (?:well|wrong))\W*?(?::|$)",
     re.IGNORECASE | re.MULTILINE,
 )
+_WORD = re.compile(r"\w[\w+#]*")
+_HAS_ISSUE = re.compile(r"(?<!\bin)(?<!\bfor)(?<!\bof)(?<!\bon)(?<!\bfix) \(?[\w/.-]*#\d+\)?$")
+_INSTRUCTS = re.compile(r"\b[Yy]ou (?:can|may|will need|should|must)\b")
 _OWNER_COLUMN = re.compile(r"owner|who|assign|responsible|dri", re.IGNORECASE)
 _FINISHED = re.compile(
     r"\W*(?:done|complete[d]?|fixed|closed|resolved|shipped|merged|rejected|dropped|cancell?ed|won'?t ?(?:fix|do))\b|✅|✔|✓",
@@ -33,12 +36,19 @@ _FINISHED = re.compile(
 
 
 def extract_issues(markdown: str) -> Extraction:
-    if len(markdown) > LONGEST_NOTE:
-        raise UserError(
-            f"This note has {len(markdown):,} characters, and the limit is {LONGEST_NOTE:,}. Extract it in parts."
-        )
+    check_length(len(markdown))
     blocks = parse_blocks(markdown)
     return Extraction(tuple(_distinct(_proposals(blocks))), len(blocks))
+
+
+def check_length(characters: int) -> None:
+    if characters > LONGEST_NOTE:
+        raise UserError(f"The note is longer than the limit of {LONGEST_NOTE:,} characters. Give it in parts.")
+
+
+def wording_of(text: str) -> str:
+    """The same for texts that differ only in case, punctuation and articles."""
+    return " ".join(word for word in _WORD.findall(text.lower()) if word not in ("a", "an", "the", "our"))
 
 
 def looks_like_notes(title: str, body: str | None) -> bool:
@@ -94,6 +104,10 @@ def _setting(block: Block, setting: Setting, details: list[Block], under_a_propo
         is_topic = not setting.listed and re.search(r"#\d+|https?://", block.text) is not None
         is_group = block.text.count(" ") < 3 or any(detail.ticked is not None for detail in details)
         return replace(setting, listed=setting.listed and not is_group, commands=setting.commands and not is_topic)
+    if block.kind == "paragraph" and not setting.listed and _INSTRUCTS.search(block.text):
+        return replace(setting, commands=False)
+    if block.kind == "item" and not setting.listed and _HAS_ISSUE.search(block.text[-40:]):
+        return replace(setting, commands=False)  # The title of an issue that was talked about.
     return setting
 
 
@@ -112,7 +126,7 @@ def _actions(block: Block, place: Place, setting: Setting) -> Iterator[tuple[Act
     for number, sentence in enumerate(said):
         if place.is_label and number == len(said) - 1:
             break
-        if block.kind == "paragraph" and len(sentence) < 40 and sentence.endswith(":") and section_kind(sentence):
+        if block.kind == "paragraph" and len(said) > 1 and is_label(sentence):
             setting = entry_setting(sentence)
             later = replace(setting, listed=False)
             continue
@@ -133,6 +147,8 @@ def _actions(block: Block, place: Place, setting: Setting) -> Iterator[tuple[Act
             or is_withdrawn(action.clause, within=400)
         ):
             continue
+        if after and number == 0 and action.sentence.count(" ") < 3:  # A run-in title: "Streaming. Responses are …"
+            action = replace(action, clause=f"{action.clause} {after[0]}")
         yield action, " ".join([*said[max(0, number - 2) if rank == 0 else number : number + 1], *after])
 
 
@@ -174,9 +190,9 @@ def _proposal(
 
 def _distinct(proposals: Iterator[Proposal]) -> list[Proposal]:
     """Notes repeat their items in a summary. The firmer wording of each stays."""
-    kept: dict[frozenset[str], Proposal] = {}
+    kept: dict[str, Proposal] = {}
     for proposal in proposals:
-        key = frozenset(re.findall(r"\w+", proposal.name.lower())) - {"a", "an", "the", "our"}
+        key = wording_of(proposal.name)
         earlier = kept.get(key)
         if earlier is None or (
             proposal.confidence == "RECOMMENDED" and (earlier.confidence != "RECOMMENDED" or proposal.owner)

@@ -6,7 +6,6 @@ from bot.extract.grammar import (
     DETERMINERS,
     FUNCTION_WORDS,
     PREPOSITIONS,
-    PRONOUNS,
     mid_sentence,
     words_of,
 )
@@ -75,7 +74,7 @@ _EXPECTATION = re.compile(
     re.IGNORECASE,
 )
 _PASSIVE = re.compile(rf"(?:be|get) {ADVERBS}(?:better )?(\S+?)(?=[,.;!?]?(?: |$))(.*)", re.DOTALL)
-_STATES = frozenset("allow base use interest require limit relate expect leave consider".split())
+_STATES = frozenset("base use interest require limit relate expect leave consider".split())
 
 
 def without_adverbs(phrase: str) -> str:
@@ -96,6 +95,8 @@ def from_verb_phrase(phrase: str) -> str | None:
         return from_noun_phrase(phrase[chore.end() :])
     verb, _, rest = phrase.partition(" ")
     verb = verb.lower() if verb.isupper() or verb.istitle() else verb
+    if verb == "get" and rest.startswith(("a ", "an ")) and not re.search(r"\w+ed\b| from ", rest[:60]):
+        return from_noun_phrase(rest)
     if verb == "have":
         return _from_having(rest)
     plain = verb.rstrip(",").split("/")[0]
@@ -130,7 +131,11 @@ def from_gerund(phrase: str) -> str | None:
     if not verb or not rest or verb == first.lower():
         return None
     second = words_of(rest[:60])[:1]
-    if second and (second[0] in VERB_OF_NOUN or second[0] in ("of", "support", "for", "layer", "strategy", "system")):
+    if second and (
+        second[0] in VERB_OF_NOUN
+        or second[0] == "started"
+        or second[0] in ("of", "support", "for", "layer", "strategy", "system")
+    ):
         return None
     return from_verb_phrase(f"{verb} {_NEXT_GERUND.sub(_base_of_next, rest)}")
 
@@ -194,6 +199,10 @@ def from_noun_phrase(phrase: str, verb: str = "add") -> str | None:
             if _PEOPLE.search(head)
             else verb
         )
+        if verb == "add" and re.search(
+            r"\b(?:interviews?|meetings?|retro|workshops?|awards|session|review|audit|training|hackathon)$", head
+        ):
+            verb = "arrange"
         if verb == "add" and re.search(r"\b(?:rules|policy|process|guidelines|criteria|plan|strategy)$", head):
             verb = "define"
     return f"{verb} {phrase}"
@@ -242,6 +251,8 @@ def from_passive(subject: str, predicate: str) -> str | None:
     if verb is None or verb in _STATES:
         return None
     rest = passive[2]
+    if re.match(r" by (?![a-z]+ing |default)", rest):
+        return f"have {mid_sentence(subject)} {passive[1]}{rest}"
     if (second := re.match(r" (and|or) ([a-z]+ed)\b", rest)) and (other := base_form(second[2])):
         verb, rest = f"{verb} {second[1]} {other}", rest[second.end() :]
     if particle := re.match(r" (?:up|out|down|into(?=\W*$)|at(?=\W*$))\b", rest):
@@ -348,13 +359,3 @@ def from_entry(entry: str, verb: str = "add") -> str | None:
     if verb == "add" and first.lower().endswith("ing"):
         return from_gerund(entry) or from_noun_phrase(entry, verb)
     return from_noun_phrase(entry, verb)
-
-
-def from_outcome(statement: str) -> str | None:
-    """Work written as its result: "The compiler will emit a message"."""
-    subject, will, predicate = statement.partition(" will ")
-    if words_of(subject[:40])[0] in PRONOUNS | {"no", "nothing"} or re.search(
-        r"\b(?:was|were|did|had|ha(?:s|ve) (?:been|\w+ed))\b", statement
-    ):
-        return None
-    return from_requirement(subject, predicate) if will else f"ensure {mid_sentence(statement)}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from bot.extract.actions import Setting
 from bot.extract.data import load_table
-from bot.extract.grammar import is_statement
+from bot.extract.grammar import is_command, is_statement
 from bot.extract.markers import is_closed, is_person
 from bot.extract.proposal import Strength
 from bot.extract.verbs import PRIMARY, is_past
@@ -22,6 +22,7 @@ _DATE = re.compile(r"\b(?:19|20)\d\d\b")
 _CREDIT = re.compile(
     r"(?:#\d+|@[\w-]+|\b[0-9a-f]{7,10})\)?\.?$|^(?:bugfix|enhancement|change|fix|enh|chg|sec) #\d+", re.IGNORECASE
 )
+_COMMIT = re.compile(r"\((?=[a-f]*\d)[0-9a-f]{7,12}\)|by @[\w-]+ in (?:#\d|http)")
 _INTRODUCES = [
     (kind, re.compile(pattern))
     for kind, pattern in (
@@ -68,6 +69,7 @@ _SETTINGS: dict[str | None, tuple[Setting, Setting]] = {
         Setting(Strength.FAINT, listed=True, confidence="RECOMMENDED", reason="Listed as an action item"),
     ),
     "plans": (_OPEN, Setting(Strength.FAINT, listed=True, reason="Listed among plans")),
+    "maybe": (_OPEN, Setting(Strength.FAINT, listed=True, tentative=True, reason="Listed as a possibility")),
     "ideas": (_OPEN, Setting(Strength.FAINT, listed=True, reason="Listed among ideas")),
 }
 _PAST_OR_PLANNED = ("plans", "bugs", "ideas", "problems")
@@ -84,6 +86,12 @@ class Place:
 def section_kind(title: str) -> str | None:
     title = _TRIM.sub("", title[:200].lower().replace("’", "'"))
     return next((kind for kind, pattern in _KINDS.items() if pattern.search(title)), None)
+
+
+def is_label(line: str) -> bool:
+    """Whether a line such as "Action items:" is a heading without the markup."""
+    is_short = len(line) < 40 and (line.endswith(":") or (line.count(" ") < 3 and line[-1].isalpha()))
+    return is_short and section_kind(line) is not None and not is_statement(line) and not is_command(line)
 
 
 def entry_setting(label: str) -> Setting:
@@ -128,17 +136,9 @@ def places(blocks: Sequence[Block]) -> Iterator[Place]:
 
 
 def _is_pseudo_heading(block: Block, leads_a_list: bool) -> bool:
-    if block.kind != "paragraph" or block.level or len(block.text) > _LONGEST_LABEL or block.text.endswith("."):
+    if block.kind != "paragraph" or block.level or len(block.text) > _LONGEST_LABEL or "\n" in block.text:
         return False
-    if block.bold:
-        return "\n" not in block.text
-    return (
-        not leads_a_list
-        and block.text.count(" ") < 3
-        and "\n" not in block.text
-        and section_kind(block.text) is not None
-        and not is_statement(block.text)
-    )
+    return not block.text.endswith(".") and (block.bold or (not leads_a_list and is_label(block.text)))
 
 
 def _within(outer: str | None, own: str | None, heading: Block) -> str | None:
@@ -164,6 +164,8 @@ def _history_sections(blocks: Sequence[Block]) -> set[tuple[str, ...]]:
         entries.setdefault(block.headings, []).append(block)
     found = set()
     for headings, section in entries.items():
+        if sum(bool(_COMMIT.search(block.text[-60:])) for block in section) * 2 > len(section):
+            found.add(headings)
         version = next((heading for heading in headings if _VERSION.search(heading[:60])), None)
         if version is None or any(
             re.search(
@@ -258,7 +260,7 @@ def _under(block: Block, place: Place) -> tuple[Place, bool]:
     elif kind is None and block.kind == "item":
         setting = place.setting
     if kind == "ideas" and is_hedged:
-        setting = replace(setting, tentative=True, reason="Listed as a possibility")
+        setting = _SETTINGS["maybe"][1]
     verb = _OPEN_VERB.search(words) if text.endswith(":") else None
     if (
         verb

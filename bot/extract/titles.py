@@ -22,11 +22,12 @@ _WHEN = (
 )
 _FILLER = (
     r"as well|too|also|please|though|somehow|maybe|perhaps|probably|first|next|here|again|instead|anyway|as much as possible|if possible|if needed"
-    r"|if necessary|if we have time|or something(?: similar| like that)?|or so|etc|and so on|i think|i guess|imo|for sure|a bit|at all|yet"
+    r"|if necessary|if we have time|or something(?: similar| like that)?|or so|etc|and so on|i think|i guess|imo|for sure|a bit|at all|yet|entirely"
 )
 _LOOSE_END = re.compile(rf"(?:(?<!\bor)(?<!\band),? (?:{_WHEN}|{_FILLER}))$", re.IGNORECASE)
 _TIME_WITHIN = re.compile(rf" (?:{_WHEN})(?= (?:to|and|with|for|so|that|about)\b|,)", re.IGNORECASE)
 _ASIDE = re.compile(r" ?(?<!\S)\([^()]*\)| \[(?:[^\[\]]{0,40})\](?=$|[ .,])|(?<!\S):[\w+-]+:(?!\S)| \([^()]*$")
+_DOUBLED_WORD = re.compile(r"\b([a-z]{2,}) \1(?= )")
 _REFERENCE_LINK = re.compile(r"\[([^\[\]]+)\]\[[^\[\]]*\]")
 _TRAILING_TAG = re.compile(
     r"(?<!\bto)(?<!\bwith)(?<!\bfor)(?<!\bof)(?<!\bin)(?<!\bon)(?<!\band)(?:,? (?:cc |/cc )?@[\w/-]+|,? [\w/.-]*#\d+)$"
@@ -58,7 +59,7 @@ def title_from(phrase: str) -> str:
     """`phrase` is protected text that starts with its verb."""
     name = _REFERENCE_LINK.sub(r"\1", phrase[:600])
     name = _ASIDE.sub("", name).strip()
-    name = _without_digression(name)
+    name = _without_digression(_DOUBLED_WORD.sub(r"\1", name))
     name = _without_loose_ends(_TIME_WITHIN.sub("", name))
     if "http" in (shown := reveal(name)):
         name = _without_addresses(name, shown)
@@ -124,7 +125,7 @@ def _shortened(name: str) -> str:
         heads = [head for head in heads if len(head) <= LONGEST_NAME and _is_whole(head)]
         if heads:
             return heads[0 if rank == 0 else -1]
-    return name[: LONGEST_NAME - 1].rsplit(" ", 1)[0] + "…"
+    return _without_loose_ends(name[: LONGEST_NAME - 1].rsplit(" ", 1)[0]) + "…"
 
 
 def _is_whole(head: str) -> bool:

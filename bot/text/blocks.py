@@ -19,6 +19,10 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_FOOTNOTES
     | pyromark.Options.ENABLE_GFM
 )
+# Words hidden in these would reach a task file unseen. Joiners stay, as scripts and emoji need them.
+_INVISIBLE = re.compile(
+    "[\x00\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff\U000e0000-\U000e007f]"
+)
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?=[\w-]+ ?[:=]).*?\n\1[ \t]*$", re.DOTALL | re.MULTILINE)
 _PASTED_BULLET = re.compile(r"^([ \t]*)(?:[•◦▪▫‣●○■·][ \t]*|[–—][ \t]+)", re.MULTILINE)
 _PASTED_BOX = re.compile(r"^([ \t]*)(?:[-*+][ \t]+)?(?:\[ ?\]|☐|(\[[xX]\]|[☑☒]\ufe0f?))[ \t]+", re.MULTILINE)
@@ -54,8 +58,8 @@ class Block:
 
 
 def parse_blocks(markdown: str) -> list[Block]:
-    """Every block in reading order. HTML comments, front matter and images are left out."""
-    source = markdown.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    """Every block in reading order. HTML comments, front matter, images and invisible characters are left out."""
+    source = _INVISIBLE.sub("", markdown).replace("\r\n", "\n").replace("\r", "\n")
     source = _FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), source)
     source = _PASTED_BULLET.sub(r"\1- ", source)
     source = _PASTED_BOX.sub(lambda match: f"{match[1]}- [{'x' if match[2] else ' '}] ", source)
