@@ -66,7 +66,7 @@ async def hear_answer(ctx: Context, event: CommentEvent) -> None:
     if comment.user.login != event.issue.user.login or comment.body.lstrip().startswith("/"):
         return
     state = await observe(ctx, event)
-    is_asked = state.proposal and (state.proposal.question or state.proposal.result.question) and not state.is_decided
+    is_asked = state.proposal and state.proposal.result.question and not state.is_decided
     if comment.id in state.additions or (is_asked and event.action == "created"):
         state.add(comment.id, "" if event.action == "deleted" else comment.body)
         await reassess_if_changed(ctx, state)

@@ -6,6 +6,9 @@ from bot.classify.record import UserInteraction, as_yaml, classification_record
 from bot.classify.result import Workflow
 from bot.config.repository import RepoConfig
 from bot.render import escape
+from bot.render.route import route_line
+from bot.route.record import routing_record
+from bot.route.values import Refusal, Routing
 from bot.triage.decisions import Decision
 from bot.triage.state import Proposal, Triage
 
@@ -19,15 +22,21 @@ EMOJI: dict[Workflow, str] = {
 KEYWORDS_SHOWN = 4
 
 
-def confirmation(state: Triage, config: RepoConfig) -> str:
+def confirmation(state: Triage, config: RepoConfig, routing: Routing | None) -> str:
     proposal, decision = state.proposal, state.decision
     assert proposal is not None
+    folded = [escape.text(proposal.result.reasoning, 1000), *proposal.findings]
     if decision and state.is_decided:
-        lines = [_decided(decision) + (f" · {state.task_link}" if state.task_link else "")]
+        visible = [_decided(decision) + (f" · {state.task_link}" if state.task_link else "")]
+        folded += proposal.remarks
     else:
         by_reaction = state.watching and config.features.reactions
-        lines = ["\n".join(_asking(state, proposal, by_reaction)), *_compound(proposal, config), *proposal.remarks]
-    return "\n\n".join([*lines, _details(state, proposal)])
+        visible = ["\n".join(_asking(state, proposal, by_reaction)), *_offers(proposal, config), *proposal.remarks]
+    if routing:
+        matters_now = config.routing.hand_off.enabled or isinstance(routing, Refusal)
+        (visible if matters_now else folded).append(route_line(routing))
+    folded.append(escape.fenced(as_yaml(_record(state, proposal, routing)), "yaml"))
+    return "\n\n".join([*visible, escape.folded("Details", "\n\n".join(folded))])
 
 
 def _decided(decision: Decision) -> str:
@@ -73,9 +82,7 @@ def _asking(state: Triage, proposal: Proposal, by_reaction: bool) -> Iterator[st
 
 def _question(proposal: Proposal) -> Iterator[str]:
     result = proposal.result
-    if proposal.question:
-        yield proposal.question
-    elif result.question:
+    if result.question:
         yield escape.text(result.question)
         yield from (f"- {escape.text(option)}" for option in result.options)
         yield "\nAnswer in a comment or edit the issue, and it is classified again."
@@ -83,25 +90,20 @@ def _question(proposal: Proposal) -> Iterator[str]:
         yield "Which type of work is this?"
 
 
-def _compound(proposal: Proposal, config: RepoConfig) -> Iterator[str]:
-    if proposal.result.special_case == "compound" and config.features.extract_issues:
+def _offers(proposal: Proposal, config: RepoConfig) -> Iterator[str]:
+    if not config.features.extract_issues:
+        return
+    if proposal.is_notes:
+        yield "These look like notes: `/extract-issues` proposes issues from them."
+    elif proposal.result.special_case == "compound":
         parts = (f"{number}. {escape.text(part)}" for number, part in enumerate(proposal.result.parts, 1))
         yield "\n".join(["This reads as several pieces of work:", *parts])
         yield "`/split` makes each a sub-issue, `/split only 1` takes just one, and confirming keeps them together."
 
 
-def _details(state: Triage, proposal: Proposal) -> str:
-    chosen = state.workflow if state.is_decided else None
+def _record(state: Triage, proposal: Proposal, routing: Routing | None) -> dict[str, object]:
+    interaction = UserInteraction(proposal.level, state.workflow if state.is_decided else None)
     record = classification_record(
-        proposal.result,
-        code=proposal.code,
-        issue_source=proposal.source,
-        user_interaction=UserInteraction(proposal.level, chosen),
+        proposal.result, code=proposal.code, issue_source=proposal.source, user_interaction=interaction
     )
-    parts = [
-        escape.text(proposal.result.reasoning, 1000),
-        *proposal.findings,
-        *(proposal.remarks if state.is_decided else ()),
-        escape.fenced(as_yaml({"classification": record}), "yaml"),
-    ]
-    return escape.folded("Details", "\n\n".join(parts))
+    return {"classification": record} | ({"routing": routing_record(routing)} if routing else {})

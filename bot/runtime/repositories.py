@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from contextlib import suppress
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
@@ -10,19 +9,16 @@ import sqlalchemy as sa
 
 from bot.config.repository import CONFIG_PATH, RepoConfig, parse_config
 from bot.errors import Later, UserError
-from bot.github.api import Api, RepoApi
-from bot.github.contents import list_files, read_file
-from bot.github.errors import GitHubError, Moved, NotFound
+from bot.github.api import RepoApi
+from bot.github.errors import NotFound
 from bot.github.events import PushEvent, RepositoryEvent, RepositoryFacts
+from bot.github.repository_files import read_config, read_templates
 from bot.runtime import registry
 from bot.runtime.context import Context, Services
 from bot.store import jobs, repositories
 from bot.store.jobs import Job
 from bot.store.repositories import Repository
-from bot.text.templates import template_text
 
-TEMPLATE_FOLDER = ".github/ISSUE_TEMPLATE"
-MAX_TEMPLATES = 30
 # A push tells us of a change at once. This is for an owner's `.github` repository that we are not installed on.
 REREAD_SECONDS = 3600
 REREAD = "reread-config"
@@ -95,8 +91,12 @@ async def read_files(services: Services, repo: Repository, *, again: bool) -> Re
         if repo.files_read_at is not None and not again:
             return repo
         github = _api(services, repo)
-        config, templates = await asyncio.gather(_read_config(github, repo), _read_templates(github))
-        values: dict[str, object] = {**config, "template_text": templates, "files_read_at": time.time()}
+        config, templates = await asyncio.gather(_check_config(github), read_templates(github))
+        values: dict[str, object] = {
+            **config,
+            "template_text": "\n".join(sorted(templates)),
+            "files_read_at": time.time(),
+        }
         return await services.db.write(_store_files, repo, values)
 
 
@@ -108,34 +108,13 @@ def _store_files(db: sa.Connection, repo: Repository, values: dict[str, object])
     return repositories.get(db, repo.id) or repo
 
 
-async def _read_config(github: RepoApi, repo: Repository) -> dict[str, str | None]:
+async def _check_config(github: RepoApi) -> dict[str, str | None]:
     try:
-        text = await read_file(github, CONFIG_PATH)
-        if text is None:
-            text = await _read_owners_config(github.api, repo)
+        text = await read_config(github)
         parse_config(text or "")
     except UserError as error:
         return {"config_error": str(error)}
     return {"config_text": text, "config_error": None}
-
-
-async def _read_owners_config(api: Api, repo: Repository) -> str | None:
-    try:
-        return await read_file(RepoApi(api, f"{repo.owner}/.github"), CONFIG_PATH)
-    except GitHubError as error:
-        if isinstance(error, Moved) or error.status == 403:
-            return None
-        raise
-
-
-async def _read_templates(github: RepoApi) -> str:
-    async def read(path: str) -> frozenset[str]:
-        with suppress(UserError):
-            return template_text(path, await read_file(github, path) or "")
-        return frozenset()
-
-    paths = [path for path in await list_files(github, TEMPLATE_FOLDER) if path.endswith((".md", ".yml", ".yaml"))]
-    return "\n".join(sorted(frozenset().union(*await asyncio.gather(*map(read, paths[:MAX_TEMPLATES])))))
 
 
 def _differs(facts: RepositoryFacts, repo: Repository, installation_id: int) -> bool:

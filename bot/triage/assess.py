@@ -1,9 +1,14 @@
 """Gathering the facts about an issue and asking the classifier."""
 
+import asyncio
+
 from bot.classify.classifier import classify
 from bot.classify.record import IssueSource
 from bot.classify.result import Evidence
+from bot.extract.notes import looks_like_notes
 from bot.github.events import Issue
+from bot.learning.duplicates import duplicates_line
+from bot.learning.types import adapter
 from bot.roles import Role
 from bot.runtime.context import Context
 from bot.text.reading import read_issue
@@ -17,7 +22,8 @@ async def assess(ctx: Context, state: Triage, *, is_new: bool = False) -> None:
     reading = read_issue(words.title, words.full_body, ctx.repo.fixed_text)
     labels = tuple(name for name in issue.label_names if not config.labels.meaning(name))
     evidence = Evidence(labels, issue.type.name if issue.type else None)
-    result = classify(reading, evidence, rules=config.classifier == "rules")
+    adapt, duplicates = await asyncio.gather(adapter(ctx, words.title, words.full_body), duplicates_line(ctx, issue))
+    result = classify(reading, evidence, rules=config.classifier == "rules", adapt=adapt)
     is_first = state.proposal is None
     state.propose(
         Proposal(
@@ -25,6 +31,8 @@ async def assess(ctx: Context, state: Triage, *, is_new: bool = False) -> None:
             result=result,
             level=result.level(config.thresholds.high, config.thresholds.medium),
             source=IssueSource("github", f"#{issue.number}", issue.title, labels),
+            is_notes=looks_like_notes(words.title, words.body),
+            remarks=tuple(filter(None, [duplicates])),
         )
     )
     if is_first and not state.decisions:

@@ -10,6 +10,9 @@ from bot.errors import Later
 from bot.github.labels import LabelStyle, add_labels, remove_label
 from bot.render.confirmation import confirmation
 from bot.roles import Role
+from bot.route.values import Routing
+from bot.routing.issues import route_of
+from bot.routing.labels import match_labels
 from bot.runtime.context import Context
 from bot.runtime.logs import log
 from bot.runtime.posting import ensure_comment, find_comment
@@ -68,10 +71,16 @@ async def _write(ctx: Context, state: Triage, revive: bool) -> None:
         changes.append(present)
     state.labels |= dict.fromkeys(changes, False)  # Stored first, since any of these writes may be cut short.
     await ctx.db.write(_save, ctx, state)
+    routing = await route_of(ctx, state)
     writes = [
         _match_label(ctx, state, name, STYLES[meaning] if meaning and name == present else None) for name in changes
     ]
-    comment, *labelled = await asyncio.gather(_match_comment(ctx, state, revive), *writes, return_exceptions=True)
+    comment, *labelled = await asyncio.gather(
+        _match_comment(ctx, state, routing, revive),
+        *writes,
+        match_labels(ctx, state.issue, routing),
+        return_exceptions=True,
+    )
     await ctx.db.write(_save, ctx, state, comment if isinstance(comment, Post) else None)
     for outcome in (*labelled, comment):
         if isinstance(outcome, BaseException):
@@ -88,13 +97,13 @@ async def _match_label(ctx: Context, state: Triage, name: str, style: LabelStyle
         del state.labels[name]
 
 
-async def _match_comment(ctx: Context, state: Triage, revive: bool) -> Post | None:
+async def _match_comment(ctx: Context, state: Triage, routing: Routing | None, revive: bool) -> Post | None:
     post = None
     if not state.issue.locked and (
         _wants_comment(ctx, state) or await find_comment(ctx, state.issue.number, COMMENT_KEY)
     ):
         post = await ensure_comment(
-            ctx, state.issue.number, COMMENT_KEY, confirmation(state, ctx.config), revive=revive
+            ctx, state.issue.number, COMMENT_KEY, confirmation(state, ctx.config, routing), revive=revive
         )
     if post and state.outdated:
         state.old_reactions, state.shown_at = set(state.seen_reactions), post.written_at

@@ -9,6 +9,7 @@ from bot.classify.record import IssueSource
 from bot.classify.result import Classification, CodeContext, Level, Workflow
 from bot.github.events import Issue
 from bot.roles import Role
+from bot.text.reading import Reading
 from bot.triage.decisions import Decision, standing
 
 MAX_ADDITIONS = 10
@@ -33,7 +34,8 @@ class Proposal(BaseModel, frozen=True):
     source: IssueSource
     code: CodeContext | None = None
     ticket_url: str | None = None
-    question: str | None = None  # Markdown: what we need from the author
+    ticket_reading: Reading | None = None  # the linked ticket's words together with these
+    is_notes: bool = False
     remarks: tuple[str, ...] = ()  # Markdown lines that people should see
     findings: tuple[str, ...] = ()  # Markdown lines to fold away
 

@@ -1,5 +1,7 @@
 import pytest
 
+from bot.store.watches import watches
+
 RULES = "classifier: rules\n"
 
 
@@ -33,3 +35,12 @@ def polled(server, github):
         return [call for call in list(github.calls) if call.path.endswith("/graphql") and "reactions" in str(call.json)]
 
     return wait
+
+
+@pytest.fixture
+def stop_polling(server):
+    def stop():
+        with server.database.begin() as db:
+            db.execute(watches.delete())
+
+    return stop

@@ -173,9 +173,9 @@ def test_older_reactions_do_not_count_for_a_new_proposal(server, opened, polled,
     assert "(our guess)" in issue.comments[0].body
 
 
-def test_a_reaction_holds_for_the_text_that_was_seen(server, opened, github, sam, tara):
+def test_a_reaction_holds_for_the_text_that_was_seen(server, opened, stop_polling, sam, tara):
     issue = opened()
-    github.faults.add("POST", "/graphql", status=502, times=None)
+    stop_polling()
     tara.react(issue.comments[0], "+1")
     sam.edit_issue(issue, title="Optimize slow search: latency bottleneck")
     server.settle()
@@ -184,9 +184,9 @@ def test_a_reaction_holds_for_the_text_that_was_seen(server, opened, github, sam
     assert record(issue.comments[0])["issue_source"]["title"].startswith("Fix crash")
 
 
-def test_a_reaction_just_before_closing_counts(server, opened, github, tara):
+def test_a_reaction_just_before_closing_counts(server, opened, stop_polling, tara):
     issue = opened(MEDIUM)
-    github.faults.add("POST", "/graphql", status=502, times=None)
+    stop_polling()
     tara.react(issue.comments[0], "+1")
     tara.close(issue)
     server.settle()
