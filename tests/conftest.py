@@ -7,6 +7,7 @@ import itertools
 import os
 import uuid
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
@@ -17,6 +18,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# Background indexing would show in every test that counts calls.
+QUICK_AND_QUIET = {"POLL_SECONDS": "0.2", "INDEX_DELAY_SECONDS": "3600"}
+
 _owners = itertools.count(1)
 
 
@@ -24,6 +28,19 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"server", "start_server"} & set(item.fixturenames):
             item.add_marker("end_to_end")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def nothing_of_the_users(tmp_path_factory):
+    """No test may use the developer's tokens or cache, or reach the real GitHub."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(("GH_", "GITHUB_", "LLM_", "TRACKERS__", "TICKET_HOSTS", "DATABASE_URL")):
+                patch.delenv(name)
+        patch.setenv("GITHUB_API_URL", "http://127.0.0.1:9")
+        patch.setenv("HF_HOME", os.environ.get("HF_HOME") or str(Path.home() / ".cache" / "huggingface"))
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
 
 
 @contextmanager
@@ -49,7 +66,7 @@ def _running(folder, environment):
 
     with Sandbox() as github, _new_database() as database:
         github.limits.lift()
-        with ServerProcess(github, folder, {**UNPACED, "POLL_SECONDS": "0.2", **database, **environment}) as server:
+        with ServerProcess(github, folder, {**UNPACED, **QUICK_AND_QUIET, **database, **environment}) as server:
             yield server
         check_traffic(github)
 

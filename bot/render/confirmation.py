@@ -32,6 +32,7 @@ def confirmation(state: Triage, config: RepoConfig, routing: Routing | None) -> 
     else:
         by_reaction = state.watching and config.features.reactions
         visible = ["\n".join(_asking(state, proposal, by_reaction)), *_offers(proposal, config), *proposal.remarks]
+        visible += filter(None, [proposal.opinion])
     if routing:
         matters_now = config.routing.hand_off.enabled or isinstance(routing, Refusal)
         (visible if matters_now else folded).append(route_line(routing))

@@ -1,40 +1,32 @@
 """Gathering the facts about an issue and asking the classifier."""
 
 import asyncio
+from dataclasses import replace
 
 from bot.classify.classifier import classify
 from bot.classify.record import IssueSource
 from bot.classify.result import Evidence
+from bot.codebase.lookup import search_code
 from bot.extract.notes import looks_like_notes
 from bot.github.events import Issue
 from bot.learning.duplicates import duplicates_line
 from bot.learning.types import adapter
+from bot.llm.consulting import has_model
+from bot.render.context import code_findings, likely_files_line, ticket_line
 from bot.roles import Role
 from bot.runtime.context import Context
 from bot.text.reading import read_issue
+from bot.trackers.lookup import follow_link
 from bot.triage.decisions import Decision
 from bot.triage.state import Proposal, Triage
 
 
 async def assess(ctx: Context, state: Triage, *, is_new: bool = False) -> None:
     """Give the state a proposal for its present words."""
-    issue, words, config = state.issue, state.words, ctx.config
-    reading = read_issue(words.title, words.full_body, ctx.repo.fixed_text)
-    labels = tuple(name for name in issue.label_names if not config.labels.meaning(name))
-    evidence = Evidence(labels, issue.type.name if issue.type else None)
-    adapt, duplicates = await asyncio.gather(adapter(ctx, words.title, words.full_body), duplicates_line(ctx, issue))
-    result = classify(reading, evidence, rules=config.classifier == "rules", adapt=adapt)
     is_first = state.proposal is None
-    state.propose(
-        Proposal(
-            words=words,
-            result=result,
-            level=result.level(config.thresholds.high, config.thresholds.medium),
-            source=IssueSource("github", f"#{issue.number}", issue.title, labels),
-            is_notes=looks_like_notes(words.title, words.body),
-            remarks=tuple(filter(None, [duplicates])),
-        )
-    )
+    proposal, duplicates = await asyncio.gather(_classify(ctx, state), duplicates_line(ctx, state.issue))
+    state.propose(proposal.model_copy(update={"remarks": (duplicates, *proposal.remarks)}) if duplicates else proposal)
+    state.needs_opinion = proposal.level != "high" and not proposal.result.question and has_model(ctx)
     if is_first and not state.decisions:
         await _adopt_label(ctx, state, is_new)
 
@@ -47,6 +39,32 @@ async def reassess_if_changed(ctx: Context, state: Triage) -> None:
     is_pending = is_wanted(ctx, state.issue) and state.issue.state == "open" and not state.is_decided
     if is_pending and state.proposal and state.proposal.words != state.words:
         await assess(ctx, state)
+
+
+async def _classify(ctx: Context, state: Triage) -> Proposal:
+    issue, words, config = state.issue, state.words, ctx.config
+    reading = read_issue(words.title, words.full_body, ctx.repo.fixed_text)
+    labels = tuple(name for name in issue.label_names if not config.labels.meaning(name))
+    evidence = Evidence(labels, issue.type.name if issue.type else None)
+    if link := await follow_link(ctx, reading, issue.number, words.additions):
+        reading, evidence = link.reading, link.evidence(evidence)
+    found = await search_code(ctx, reading, labels)
+    code = found.context if found else None
+    adapt = await adapter(ctx, words.title, words.full_body)
+    result = classify(reading, replace(evidence, code=code), rules=config.classifier == "rules", adapt=adapt)
+    result = link.classified(result) if link else result
+    return Proposal(
+        words=words,
+        result=result,
+        level=result.level(config.thresholds.high, config.thresholds.medium),
+        source=(link.source if link else None) or IssueSource("github", f"#{issue.number}", issue.title, labels),
+        code=code,
+        ticket_url=link.url if link else None,
+        ticket_reading=link.reading if link and link.ticket else None,
+        is_notes=looks_like_notes(words.title, words.body),
+        remarks=tuple(filter(None, (ticket_line(link), likely_files_line(found, ctx.repo.html_url)))),
+        findings=tuple(code_findings(code)),
+    )
 
 
 async def _adopt_label(ctx: Context, state: Triage, is_new: bool) -> None:

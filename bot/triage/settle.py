@@ -22,7 +22,7 @@ from bot.store.posts import Post
 from bot.triage.state import Triage
 from bot.triage.votes import COMMENT_KEY, count_votes
 
-SETTLE, VOTES, DECIDED = "settle", "votes", "decided"
+SETTLE, VOTES, DECIDED, ASK_OPINION = "settle", "votes", "decided", "ask-opinion"
 SECONDS_FOR_SECOND_THOUGHTS = 300
 
 STYLES = {
@@ -123,6 +123,9 @@ def _save(db: sa.Connection, ctx: Context, state: Triage, post: Post | None = No
     if decision and decision.id != state.announced:
         state.announced = decision.id
         jobs.add(db, ctx.follow_up(DECIDED, {"issue": number}, issue=number))
+    if post and state.needs_opinion:  # In a lane of its own, so that no decision waits for the model.
+        state.needs_opinion = False
+        jobs.add(db, ctx.follow_up(ASK_OPINION, {"issue": number}, key=str(number)))
     issues.save(db, ctx.repo.id, state)
     if post is None:
         return

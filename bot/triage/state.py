@@ -37,6 +37,7 @@ class Proposal(BaseModel, frozen=True):
     ticket_reading: Reading | None = None  # the linked ticket's words together with these
     is_notes: bool = False
     remarks: tuple[str, ...] = ()  # Markdown lines that people should see
+    opinion: str = ""  # Markdown: what a language model made of it
     findings: tuple[str, ...] = ()  # Markdown lines to fold away
 
 
@@ -48,6 +49,7 @@ class Triage(BaseModel):
     decisions: list[Decision] = []
     approved: Words | None = None  # the words that someone with write access confirmed
     announced: str | None = None  # the last decision handed to other features
+    needs_opinion: bool = False
     task_link: str | None = None  # Markdown
     asked: bool = False  # someone used /classify, and so wants the comment
 
