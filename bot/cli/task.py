@@ -12,7 +12,8 @@ import click
 from bot.cli.task_folder import LocalFolder, folder_options
 from bot.errors import UserError
 from bot.render.task_json import result_record
-from bot.render.task_text import TERMINAL, describe, printable
+from bot.render.task_text import TERMINAL, Report, describe, printable
+from bot.tasks.actions import UntickedCriteria
 from bot.tasks.board import Board
 from bot.tasks.commands import Command, execute, id_from, priority_from
 from bot.tasks.values import Change, NewTask
@@ -199,7 +200,10 @@ def _read(command: Command, folder: LocalFolder, as_json: bool, pending: bool) -
 
 
 def _write(command: Command, folder: LocalFolder, as_json: bool) -> None:
-    board, change = folder.change(lambda board, today: execute(board, command, today))
+    try:
+        board, change = folder.change(lambda board, today: execute(board, command, today))
+    except UntickedCriteria as stop:
+        raise UserError(printable(Report(stop.board, TERMINAL).unticked(stop.task))) from stop
     _print(board, command, change, as_json)
 
 

@@ -16,7 +16,7 @@ import click
 
 from bot.errors import UserError
 from bot.tasks.board import Board
-from bot.tasks.reading import A_LINK, NOT_LOADED, TOO_LARGE, decode, encode, is_candidate
+from bot.tasks.reading import A_LINK, NOT_LOADED, TOO_LARGE, file_text, is_candidate
 from bot.tasks.values import DEFAULT_FOLDER, MAX_FILE_BYTES, MAX_FILES, TOO_MANY_FILES, Change
 
 LOCK_SECONDS = 30
@@ -117,7 +117,7 @@ def _text(path: Path) -> str:
     try:
         if path.is_symlink():
             return A_LINK
-        return TOO_LARGE if path.stat().st_size > MAX_FILE_BYTES else decode(path.read_bytes())
+        return TOO_LARGE if path.stat().st_size > MAX_FILE_BYTES else file_text(path.read_bytes())
     except OSError as error:
         return f"{NOT_LOADED}the file cannot be opened: {error.strerror}"
 
@@ -126,7 +126,7 @@ def _write(target: Path, text: str) -> None:
     draft = target.with_name(f".triagist-{os.getpid()}.tmp")
     try:
         with draft.open("wb") as file:
-            file.write(encode(text))
+            file.write(text.encode(errors="replace"))
             file.flush()
             os.fsync(file.fileno())
         if target.exists():

@@ -56,7 +56,7 @@ def describe(board: Board, command: Command, change: Change, medium: Medium) -> 
         case "show" | "pick" | "tick":
             return report.details(task)
         case "add":
-            return f"Added {report.named(task)}."
+            return f"Added {report.named(task)}." if change and not change.before else f"That is {report.named(task)}."
         case "priority":
             return f"Task {task.id} has {task.priority} priority."
     return report.finished(task) if task.status == "done" else f"Task {task.id} is {report.state(task)}."
@@ -130,6 +130,17 @@ class Report:
             self._section("Now unblocked:", freed, _SHORT_LIST),
             self._section("No longer waiting for it, but still marked as blocked:", held, _SHORT_LIST),
             self.next(),
+        )
+
+    def unticked(self, task: Task) -> str:
+        items = [
+            item for item in read_items(self.board.files[task.file]) if item.kind == "criteria" and not item.ticked
+        ]
+        lines = [f"- criterion {item.number}: {self.medium.words(item.text)}" for item in items]
+        command = self.medium.command
+        return _paragraphs(
+            self._section(f"Task {task.id} is not done yet. These are unticked:", lines),
+            f"Tick them with `{command} tick {task.id} criteria`, or use `{command} done {task.id} --force`.",
         )
 
     def table(self, tasks: Sequence[Task]) -> str:

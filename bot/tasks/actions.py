@@ -15,10 +15,9 @@ _UPDATED = {"created": "updated", "Created": "Updated", "CREATED": "UPDATED"}
 
 
 class UntickedCriteria(UserError):
-    def __init__(self, task_id: TaskId, criteria: Mapping[int, str]) -> None:
-        self.task_id, self.criteria = task_id, criteria
-        listed = "".join(f"\n  {number}. {text}" for number, text in criteria.items())
-        super().__init__(f"Task {task_id} has unticked acceptance criteria:{listed}\nTick them, or add --force.")
+    def __init__(self, board: Board, task: Task) -> None:
+        super().__init__(f"Task {task.id} has unticked acceptance criteria.")
+        self.board, self.task = board, task
 
 
 def pick(board: Board, task_id: TaskId, who: str, today: date, force: bool = False) -> Change:
@@ -27,10 +26,10 @@ def pick(board: Board, task_id: TaskId, who: str, today: date, force: bool = Fal
         raise UserError(f"Task {task_id} is {'archived' if task.archived else task.status}. Set it to pending first.")
     if task.status == "in_progress" and not force:
         taker = f", taken by {task.assignee}" if task.assignee else ""
-        raise UserError(f"Task {task_id} is already in progress{taker}. Add --force to take it over.")
+        raise UserError(f"Task {task_id} is already in progress{taker}. Add `--force` to take it over.")
     if task.status == "blocked" and not force:
         reason = f" ({task.blocked_reason})" if task.blocked_reason else ""
-        raise UserError(f"Task {task_id} is blocked{reason}. Add --force to start it anyway.")
+        raise UserError(f"Task {task_id} is blocked{reason}. Add `--force` to start it anyway.")
     text = remove_field(_with_status(board, task, "in_progress"), "blocked_reason")
     if task.assignee != who:
         current = parse(text).field("assignee")
@@ -41,9 +40,9 @@ def pick(board: Board, task_id: TaskId, who: str, today: date, force: bool = Fal
 def finish(board: Board, task_id: TaskId, today: date, force: bool = False) -> Change:
     task = board.get(task_id)
     items = read_items(board.files[task.file])
-    unticked = {item.number: item.text for item in items if item.kind == "criteria" and not item.ticked}
+    unticked = any(item.kind == "criteria" and not item.ticked for item in items)
     if unticked and task.status != "done" and not force:
-        raise UntickedCriteria(task_id, unticked)
+        raise UntickedCriteria(board, task)
     return edited(board, task, _with_status(board, task, "done"), f"Finish task {task_id}", today)
 
 

@@ -11,7 +11,6 @@ from bot.tasks.actions import combined, edited, naming
 from bot.tasks.board import Board
 from bot.tasks.checklist import append_to_section, read_items
 from bot.tasks.document import Writable, as_yaml, extend_list, parse, set_field
-from bot.tasks.reading import encode
 from bot.tasks.values import MAX_FILE_BYTES, MAX_FILES, TOO_MANY_FILES, Change, NewTask, Task, TaskId
 
 MAX_NAME = 256
@@ -37,7 +36,7 @@ def add(board: Board, new_tasks: Sequence[NewTask], today: date) -> Change:
             path = f"{ids[place]}-{slug(new.name)}.md"
             changes.append(Change("", {}, {path: _file(ids[place], new, today)}, (ids[place],)))
     change = combined("Refine" if len(refined) == len(ids) else "Add", changes)
-    if any(len(encode(text)) > MAX_FILE_BYTES for text in change.after.values()):
+    if any(len(text.encode(errors="replace")) > MAX_FILE_BYTES for text in change.after.values()):
         raise UserError(f"A task file holds at most {MAX_FILE_BYTES // 1000} kB. Shorten the text.")
     for cycle in board.after(change).cycles:
         if cycle not in board.cycles and set(cycle) & set(ids):

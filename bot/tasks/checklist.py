@@ -11,9 +11,9 @@ from bot.tasks.spellings import SECTIONS, plain
 HEADINGS = {"criteria": "Acceptance Criteria", "notes": "Notes", "subtasks": "Subtasks"}
 
 _LINE = re.compile(
-    r"^(?:\ufeff? {0,3}(?P<marks>#{1,6})[ \t]+(?P<heading>[^\r\n]*)"
+    r"^(?:\ufeff? {0,3}(?P<marks>#{1,6})[ \t\xa0]+(?P<heading>[^\r\n]*)"
     r"|\*\*(?P<label>[^*\r\n]{1,60})\*\*:?[ \t]*\r?$"
-    r"|[ \t]*(?:[-*+]|\d{1,9}[.)])[ \t]+\[(?P<box>[ xX])\][ \t]+(?P<item>\S[^\r\n]*))",
+    r"|[ \t\xa0]*(?:[-*+]|\d{1,9}[.)])[ \t\xa0]+\[(?P<box>[ \xa0xX])\][ \t\xa0]+(?P<item>\S[^\r\n]*))",
     re.MULTILINE,
 )
 _RANGE = re.compile(r"(\d{1,6})(?:[-–](\d{1,6}))?")
@@ -33,7 +33,7 @@ def read_items(text: str) -> list[Item]:
     boxes = [(kind, line) for kind, line in _lines(text) if line["box"] and kind in ("criteria", "subtasks")]
     boxes.sort(key=lambda box: box[0])
     return [
-        Item(number, kind, line["item"].strip(), line["box"] != " ", line.start("box"))
+        Item(number, kind, line["item"].strip(), line["box"] in "xX", line.start("box"))
         for number, (kind, line) in enumerate(boxes, 1)
     ]
 

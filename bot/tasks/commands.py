@@ -1,11 +1,11 @@
 """The task commands, the same for a comment and for the command line."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from bot.errors import UserError
 from bot.tasks import actions
-from bot.tasks.adding import add
+from bot.tasks.adding import add, link_issue
 from bot.tasks.board import Board
 from bot.tasks.ids import parse_id
 from bot.tasks.spellings import plain, read_priority, read_status
@@ -37,7 +37,7 @@ def execute(board: Board, command: Command, today: date) -> Change:
         case "show":
             return Change("", {}, {}, (_target(board, command),))
         case "add" if command.new:
-            return add(board, [command.new], today)
+            return link_issue(board, command.new, today) if command.new.issue else add(board, [command.new], today)
         case "pick":
             return actions.pick(board, _target(board, command), command.who, today, command.force)
         case "done":
@@ -72,6 +72,18 @@ def listed(board: Board, which: str) -> list[Task]:
     return [task for task in board.tasks if task.status == status]
 
 
+def with_extras(own: NewTask, typed: NewTask) -> NewTask:
+    """An issue's own task, with what was typed beside `add`."""
+    return replace(
+        own,
+        description=typed.description.strip() or own.description,
+        criteria=own.criteria + typed.criteria,
+        tags=own.tags + typed.tags,
+        priority=own.priority if typed.priority == "medium" else typed.priority,
+        dependencies=typed.dependencies,
+    )
+
+
 def unblocked_by(board: Board, task_id: TaskId) -> list[Task]:
     return [task for task in board.ready if task_id in task.dependencies]
 
@@ -104,11 +116,16 @@ def _target(board: Board, command: Command) -> TaskId:
             return task.id
         raise UserError("No task is ready: none is pending with all its dependencies done.")
     if command.target or command.issue is None:
-        return board.get(id_from(command.target)).id
+        task_id = id_from(command.target)
+        if command.issue and command.target.startswith("#") and isinstance(task_id, int):
+            linked = tuple(task.id for task in board.of_issue(task_id))
+            if linked and linked != (task_id,):
+                raise UserError(f"Issue {task_id} has {actions.naming(linked)}. Write a task's id without the `#`.")
+        return board.get(task_id).id
     tasks = board.of_issue(command.issue)
     tasks = [task for task in tasks if task.is_open] or tasks
     if not tasks:
-        raise UserError("This issue has no task. Give a task's id, or create one with /task add.")
+        raise UserError("This issue has no task. Give a task's id, or create one with `/task add`.")
     if len(tasks) > 1:
         raise UserError(f"This issue has {actions.naming(tuple(task.id for task in tasks))}. Say which one you mean.")
     return board.get(tasks[0].id).id

@@ -8,6 +8,7 @@ from typing import Any
 
 import yaml
 
+from bot.errors import UserError
 from bot.tasks.spellings import KEYS, KNOWN_KEYS, plain
 
 MAX_DEPTH = 20
@@ -32,7 +33,7 @@ _NOT_TEXT = {"true", "false", "yes", "no", "on", "off", "null", "y", "n"}
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 
-class Unreadable(Exception):
+class Unreadable(UserError):
     """Why a file cannot be read as a task."""
 
 

@@ -3,7 +3,7 @@
 from difflib import SequenceMatcher
 
 from bot.tasks.document import Document, Field, line_end, line_start, newline_of, parse, replace_value
-from bot.tasks.reading import read_entry
+from bot.tasks.reading import NOT_LOADED, read_entry
 from bot.tasks.spellings import KNOWN_KEYS
 from bot.tasks.values import Change, Files, TaskId
 
@@ -112,9 +112,10 @@ def _edits(old: list[str], new: list[str]) -> list[tuple[int, int, list[str]]]:
 def _merge_file(path: str, base: str, ours: str, theirs: str) -> str:
     if theirs in (base, ours):
         return ours
+    if any(text.startswith(NOT_LOADED) for text in (base, ours, theirs)):
+        return theirs
     if not all(read_entry(path, text).task for text in (base, ours, theirs)):
-        merged, clean = merge_lines(base, ours, theirs)
-        return merged if clean else theirs
+        return merge_lines(base, ours, theirs)[0]
     old, mine, their = parse(base), parse(ours), parse(theirs)
     if not (old.front_end and mine.front_end and their.front_end):
         merged = merge_lines(base, ours, theirs)[0]

@@ -12,11 +12,11 @@ from bot.tasks.values import MAX_FILE_BYTES, Status, Task, TaskId
 # Whoever reads a folder passes one of these as the text of a file that it did not load.
 NOT_LOADED = "\0"
 TOO_LARGE = f"{NOT_LOADED}the file is larger than {MAX_FILE_BYTES // 1000} kB"
+NOT_UTF8 = f"{NOT_LOADED}the file is not UTF-8 text; save it as UTF-8"
 A_LINK = f"{NOT_LOADED}the file is a symbolic link"
 
 _ID_LINE = re.compile(r"^id[ \t]*:[ \t]*[\"']?([\w#.-]+)", re.MULTILINE | re.IGNORECASE)
 _BOLD_FIELD = re.compile(r"\*\*(?:status|priority)(?::\*\*|\*\*:)", re.IGNORECASE)
-_NOT_UTF8 = re.compile("[\0\udc80-\udcff]")
 _TITLE_LEAD = re.compile(r"^(?:task[-_ ]?[\d.]*|#?[\d.]+) ?[:—–-] ", re.IGNORECASE)
 _ISSUE = re.compile(r"(?:#|https?://\S+/issues/)?(\d{1,9})")
 _REMARK = re.compile(r"\([^()]*\)")
@@ -37,13 +37,16 @@ def is_candidate(path: str) -> bool:
     return path.lower().endswith((".md", ".markdown")) and not any(part.startswith(".") for part in path.split("/"))
 
 
-def decode(content: bytes) -> str:
-    """Bytes that are not UTF-8 are kept, so that the file can be reported while the others are read."""
-    return content.decode("utf-8", "surrogateescape")
-
-
-def encode(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape")
+def file_text(content: bytes) -> str:
+    """The exact text, byte-order mark and line ends included."""
+    if len(content) > MAX_FILE_BYTES:
+        return TOO_LARGE
+    try:
+        return NOT_UTF8 if b"\0" in content else content.decode()
+    except UnicodeDecodeError:
+        return "\n".join(
+            [NOT_UTF8, *(line[0] for line in _ID_LINE.finditer(content.decode("latin-1")))]
+        )  # keeps its id
 
 
 def read_entry(path: str, text: str) -> Entry:
@@ -56,10 +59,8 @@ def _entry(path: str, text: str) -> Entry:
     if stem in WORDS["other_files"] or stem.startswith("readme") or "templates" in map(plain, folders):
         return Entry()
     try:
-        if text.startswith(NOT_LOADED) and text[1:].isprintable():
-            raise Unreadable(text[1:])
-        if _NOT_UTF8.search(text):
-            raise Unreadable("the file is not UTF-8 text; save it as UTF-8")
+        if text.startswith(NOT_LOADED):
+            raise Unreadable(text.removeprefix(NOT_LOADED).partition("\n")[0])
         return _read(path, parse(text))
     except Unreadable as error:
         line = _ID_LINE.search(text)

@@ -1,11 +1,13 @@
 """Giving a pending task a new id when a person's task has taken its own."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from bot.tasks.actions import naming
+from bot.tasks.board import Board
 from bot.tasks.document import parse
 from bot.tasks.ids import id_in_name, with_number
-from bot.tasks.merging import counterpart, file_name
+from bot.tasks.merging import counterpart, difference, file_name
 from bot.tasks.reading import read_entry
 from bot.tasks.spellings import KEYS
 from bot.tasks.values import Change, Files, TaskId
@@ -13,37 +15,39 @@ from bot.tasks.values import Change, Files, TaskId
 Moves = Mapping[str, int]  # a pending task's file name -> its new id
 
 
-def clashes(base: Files, ours: Files, theirs: Files) -> list[str]:
-    """The names of the files that we added with an id which a different task has on their side."""
+def clashes(base: Files, ours: Files, theirs: Files) -> Files:
+    """The files that we added with an id which a different task has on their side."""
     added = _added(base, ours)
     if not added:
-        return []
+        return {}
     holders: dict[TaskId, dict[str, str]] = {}
     for path, text in theirs.items():
         for task_id in read_entry(path, text).ids[:1]:
             holders.setdefault(task_id, {})[path] = text
-    return [
-        file_name(path)
+    return {
+        path: ours[path]
         for path, task_id in added.items()
         if task_id in holders and counterpart(path, ours[path], holders[task_id]) is None
-    ]
+    }
 
 
-def new_ids(base: Files, ours: Files, moves: Moves) -> dict[int, int]:
-    """Old id -> new id, for those of the tasks that we added which have to move."""
-    return {old: moves[file_name(path)] for path, old in _added(base, ours).items() if file_name(path) in moves}
+def plan_moves(clashing: Files, first_free: int) -> Moves:
+    return {file_name(path): task_id for task_id, path in enumerate(_added({}, clashing), first_free)}
 
 
 def renumbered_side(base: Files, ours: Files, moves: Moves) -> Files:
     """Our side with the moves made. Files that we did not touch cannot mean a pending task."""
-    ids = new_ids(base, ours, moves) if moves else {}
-    if not ids:
-        return ours
-    untouched = {path: text for path, text in ours.items() if base.get(path) == text}
-    return untouched | _renumbered({path: ours[path] for path in ours.keys() - untouched.keys()}, ids)
+    while moves and (ids := _new_ids(base, ours, moves)):  # a task may have had to move twice
+        untouched = {path: text for path, text in ours.items() if base.get(path) == text}
+        ours = untouched | _renumbered({path: ours[path] for path in ours.keys() - untouched.keys()}, ids)
+    return ours
 
 
-def renumbered_change(change: Change, ids: Mapping[int, int]) -> Change:
+def renumbered_change(change: Change, clashing: Files, moves: Moves) -> Change:
+    ids = _new_ids({}, clashing, moves)
+    for path, text in change.before.items():
+        if (task := read_entry(path, text).task) and task.id in ids and not counterpart(path, text, clashing):
+            return change  # it is about the person's task
     summary = change.summary
     for old, new in ids.items():
         summary = with_number(summary, old, new, count=1) if old in change.ids else summary
@@ -54,6 +58,28 @@ def renumbered_change(change: Change, ids: Mapping[int, int]) -> Change:
         after=_renumbered(change.after, ids),
         ids=tuple(ids.get(task_id, task_id) if isinstance(task_id, int) else task_id for task_id in change.ids),
     )
+
+
+def merged_twins(changes: Sequence[Change], board: Board) -> Files:
+    """Our new tasks that were merged before we could move them out of the way of a person's."""
+    added = {path: task_id for change in changes for path, task_id in _added(change.before, change.after).items()}
+    return {
+        path: board.files[path]
+        for path, task_id in added.items()
+        if len(twins := board.paths_of.get(task_id, [])) > 1 and path in twins and board.entries[path].task
+    }
+
+
+def separation(changes: Sequence[Change], twins: Files, moves: Moves, board: Board) -> Change:
+    """The change that moves merged twins, with the dependencies on them that came in by the same changes."""
+    ours = {path: board.files[path] for change in changes for path in change.after if path in board.files}
+    moved = _renumbered(ours, _new_ids({}, twins, moves))
+    return difference(f"Renumber {naming(tuple(moves.values()))}", ours, moved, tuple(moves.values()))
+
+
+def _new_ids(base: Files, ours: Files, moves: Moves) -> dict[int, int]:
+    added = ((old, moves.get(file_name(path), 0)) for path, old in _added(base, ours).items())
+    return {old: new for old, new in added if new > old}
 
 
 def _added(base: Files, ours: Files) -> dict[str, int]:

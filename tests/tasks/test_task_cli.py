@@ -43,7 +43,7 @@ def test_done_stops_at_unticked_criteria_then_says_what_follows(folder):
     folder.task(3, "blocked", needs=[1])
     folder.says("tick", 1, "logs in")
     refusal = folder.says("done", 1, status=1)
-    assert "2. Logs out" in refusal
+    assert "criterion 2: Logs out" in refusal
     assert "Logs in" not in refusal
     assert "Logs out" in folder.says("status", 1, "done", status=1)
     answer = folder.says("done", 1, "--force")

@@ -198,8 +198,8 @@ def test_conflicting_lines_are_told():
 def test_renumbering_moves_the_pending_task_with_its_dependents():
     ours = started(NewTask("Use 1 pool"), NewTask("Second", after=(0,))).files
     theirs = started(NewTask("A person's")).files
-    assert clashes({}, ours, theirs) == ["1-use-1-pool.md"]
-    assert clashes({}, ours, ours) == []
+    assert list(clashes({}, ours, theirs)) == ["1-use-1-pool.md"]
+    assert clashes({}, ours, ours) == {}
     board = Board(merge({}, renumbered_side({}, ours, {"1-use-1-pool.md": 3}), theirs))
     assert [(task.file, task.dependencies) for task in board.tasks] == [
         ("1-a-persons.md", ()),

@@ -1,0 +1,95 @@
+"""Task commands as people type them in a comment: `/task …`, or a sentence addressed to the bot."""
+
+import re
+from difflib import get_close_matches
+
+from bot.errors import UserError
+from bot.tasks.commands import READING, WRITING, Command, id_from, priority_from
+from bot.tasks.values import NewTask
+
+NAMES = ("parse", *READING, *WRITING)
+
+_ID = re.compile(r"(?:task[- ]?)?(#?\d+(?:\.\d+)*)[.:]?(?: |$)", re.IGNORECASE)
+_FLAG = re.compile(r"(?:^| )(?:--|[–—])(force|undo)(?= |$)", re.IGNORECASE)  # phones turn `--` into a dash
+_OPTION = re.compile(r"(?:^| )(?:--|[–—])(priority|depends[-_]on|tags?)[ =]", re.IGNORECASE)
+_CRITERION = re.compile(r"\s*[-*+] \[[ xX]\] (.*)")
+_LEAD = r"(?:(?:hey|hi|please|(?:can|could|would) you),? )*"
+_TAIL = r"(?:,? please)?[?.! ]*"
+_THIS = r"(?: (?:up )?(?:the |this )?task)"
+_STATUS = r"([a-z][a-z_ -]{1,15}?)"
+_BREAK_DOWN = re.compile(
+    _LEAD + r"(?:break (?:down )?[\w ]{0,30}?(?:down )?into tasks|create (?:the )?tasks(?: from)?"
+    r"(?: (?:the|these|this))?(?: (?:requirements?|issue|feature|spec))?(?: (?:in|at|below))?)(?![\w/-]|\.\w)"
+    r"(?:,? please)?(?:[?.!:](?=\s|$))?",
+    re.IGNORECASE,
+)
+_PHRASES = [
+    (re.compile(f"{_LEAD}(?:{pattern}){_TAIL}", re.IGNORECASE), meaning)
+    for pattern, meaning in (
+        (r"(?:what(?:['’]?s| is)|show(?: me)?) (?:the |my )?next(?: task)?|next task", "next"),
+        (r"pick(?: up)? (?:the )?next(?: task)?", "pick next"),
+        (rf"pick{_THIS}(?: (\S+?))?", r"pick \1"),
+        (r"(?:show|list)(?: me)?(?: all)?(?: the)?(?: task)? progress", "progress"),
+        (rf"(?:show|list)(?: me)?(?: all)?(?: the)?(?: {_STATUS})? tasks", r"list \1"),
+        (rf"show(?: me)?{_THIS}(?: (\S+?))?", r"show \1"),
+        (
+            rf"update{_THIS}(?: (\S*\d))?(?:['’]s)? status(?:(?: of| for)?(?: task)? (\S*\d))?"
+            rf":?(?: to)?(?: {_STATUS})?",
+            r"status \1 \2 \3",
+        ),
+    )
+]
+
+
+def from_sentence(text: str) -> str | None:
+    """What would follow `/task` to say the same, or None."""
+    if match := _BREAK_DOWN.match(text):
+        return "parse " + text[match.end() :].lstrip(" ")
+    line = " ".join(text.partition("\n")[0][:200].split())
+    return next((match.expand(meaning) for phrase, meaning in _PHRASES if (match := phrase.fullmatch(line))), None)
+
+
+def split_name(text: str) -> tuple[str, str]:
+    """The command's name, and all that follows it."""
+    match = re.match(r"[ \t]*(\S*)[ \t]*", text)
+    assert match is not None
+    name = match[1].lower().rstrip(".?!:,")
+    if name in NAMES:
+        return name, text[match.end() :]
+    if guess := get_close_matches(name[:30], NAMES, 1, 0.7):
+        raise UserError(f"There is no `/task {name}`. Did you mean `/task {guess[0]}`?")
+    raise UserError(f"`/task` takes one of these: {', '.join(NAMES)}.")
+
+
+def read_command(name: str, text: str, who: str, issue: int) -> Command:
+    first, _, below = text.partition("\n")
+    line = " ".join(first.split())
+    flags = {flag.lower() for flag in _FLAG.findall(line)}
+    line = _FLAG.sub("", line).strip()
+    if name == "add":
+        return Command(name, new=_new_task(line, below), who=who, issue=issue)
+    target, words = "", line
+    if name in ("show", "pick", "done", "archive"):
+        match = _ID.fullmatch(line)
+        target, words = match[1] if match else line, ""
+    elif name != "list" and (match := _ID.match(line)) and not (name == "tick" and match.end() == len(line)):
+        target, words = match[1], line[match.end() :]
+    if name == "block" and not words:
+        words = below
+    return Command(name, target, words, "force" in flags, "undo" in flags, who=who, issue=issue)
+
+
+def _new_task(line: str, below: str) -> NewTask:
+    name, *pairs = _OPTION.split(line)
+    options = {"priority": "", "depends": "", "tag": ""}
+    for option, value in zip(pairs[::2], pairs[1::2], strict=True):
+        options[next(key for key in options if option.lower().startswith(key))] += f" {value}"
+    lines = [(_CRITERION.fullmatch(line), line) for line in below.splitlines()]
+    return NewTask(
+        name.strip(),
+        description=" ".join(line for criterion, line in lines if not criterion),
+        criteria=tuple(criterion[1] for criterion, _ in lines if criterion),
+        tags=tuple(options["tag"].replace(",", " ").split()),
+        priority=priority_from(options["priority"].strip() or "medium"),
+        dependencies=tuple(map(id_from, options["depends"].replace(",", " ").split())),
+    )
