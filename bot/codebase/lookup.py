@@ -1,0 +1,23 @@
+"""What the code says about an issue, from whatever index this node has now."""
+
+import asyncio
+from dataclasses import replace
+
+from bot.codebase.disclosure import suspects_vulnerability
+from bot.codebase.indexer import indexer_of
+from bot.codebase.search import CodeFindings
+from bot.runtime.context import Context
+from bot.text.reading import Reading
+
+
+async def search_code(ctx: Context, reading: Reading, labels: tuple[str, ...] = ()) -> CodeFindings | None:
+    """None while there is no index. It never waits for one, and makes no API call."""
+    if not ctx.config.features.repository_context:
+        return None
+    indexer, found = indexer_of(ctx.services), None
+    if indexer.cache.path(ctx.repo.id).exists():
+        found = await asyncio.to_thread(indexer.cache.search, ctx.repo.id, reading)
+    indexer.note_use(ctx.repo.id, found=found is not None)
+    if found and found.context.likely_files and not ctx.repo.private and suspects_vulnerability(reading, labels):
+        return replace(found, context=replace(found.context, likely_files=()))
+    return found
