@@ -1,4 +1,4 @@
-"""An issue as the learner sees it. Unlike the classifier, it also reads the template: which one was picked says much."""
+"""An issue as the learner sees it. Unlike the classifier, it reads the template too: which one was used says much."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

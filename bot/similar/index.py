@@ -33,6 +33,9 @@ class Index:
         self._issues = np.zeros(16, _ISSUE)
         self._count = 0
 
+    def __len__(self) -> int:
+        return self._count
+
     @property
     def nbytes(self) -> int:
         return self._settled.nbytes + self._recent.nbytes + self._issues.nbytes
@@ -69,26 +72,29 @@ class Index:
         index._weigh()
         return index
 
-    def nearest(self, terms: Terms, top: int, number: int | None = None, *, later: bool = False) -> list[Neighbour]:
-        """Best first. `number` is the asking issue's own: only earlier ones are found, unless `later` is set."""
-        issues = self._issues[: self._count]
-        likeness = self._likeness(terms) * issues["live"]
-        score = likeness
-        if number is not None:
-            distance = np.abs(number - issues["number"]) if later else number - issues["number"]
-            score = likeness * (distance > 0) * (1 - AGE_PENALTY * np.log(np.maximum(distance, 1), dtype="f4"))
-        found = np.flatnonzero(score > 0)
-        wanted = max(top, CROWD.stop)
-        if len(found) > wanted:
-            found = found[np.argpartition(-score[found], wanted)[:wanted]]
-        found = found[np.lexsort((issues["number"][found], -score[found]))]
-        # Where ten reports say the very same, they are all duplicates, so the crowd can take half at most.
-        crowd = float(score[found[CROWD]].sum()) / (CROWD.stop - CROWD.start)
-        return [
-            Neighbour(int(issues["number"][slot]), float(likeness[slot]), float(max(own - crowd, own * own / 2)))
-            for slot in found[:top]
-            for own in [score[slot]]
-        ]
+    def nearest(self, terms: Terms, top: int, number: int) -> list[Neighbour]:
+        """The issues before `number` that it most likely duplicates, best first."""
+        likeness = self._likeness(terms)
+        distance = number - self._issues["number"][: self._count]
+        score = likeness * (distance > 0) * (1 - AGE_PENALTY * np.log(np.maximum(distance, 1), dtype="f4"))
+        slots = self._best(score, max(top, CROWD.stop))
+        crowd = float(score[slots[CROWD]].sum()) / (CROWD.stop - CROWD.start)
+        # Where ten reports say the very same they are all duplicates, so the crowd cannot take everything.
+        return [self._neighbour(slot, likeness, max(score[slot] - crowd, score[slot] ** 2 / 2)) for slot in slots[:top]]
+
+    def most_alike(self, terms: Terms, top: int, other_than: int) -> list[Neighbour]:
+        """By their words alone, whenever they were opened."""
+        likeness = self._likeness(terms) * (self._issues["number"][: self._count] != other_than)
+        return [self._neighbour(slot, likeness, likeness[slot]) for slot in self._best(likeness, top)]
+
+    def _neighbour(self, slot: int, likeness: NDArray[np.float64], score: float) -> Neighbour:
+        return Neighbour(int(self._issues["number"][slot]), float(likeness[slot]), float(score))
+
+    def _best(self, score: NDArray[np.float64], top: int) -> list[int]:
+        slots = np.flatnonzero((score > 0) & self._issues["live"][: self._count])
+        if len(slots) > top:
+            slots = slots[np.argpartition(-score[slots], top)[:top]]
+        return list(slots[np.lexsort((self._issues["number"][slots], -score[slots]))])
 
     def _likeness(self, terms: Terms) -> NDArray[np.float64]:
         """Half the TF-IDF cosine, and a quarter each for how much of one's title the other's text contains."""
@@ -106,7 +112,7 @@ class Index:
         sizes = np.concatenate([ends - starts for starts, ends in spans])
         slots = (postings >> _SLOT_SHIFT).astype(np.intp)
 
-        def total(per_term: NDArray[np.float64], per_posting: NDArray[np.uint32] | int) -> NDArray[np.float64]:
+        def total(per_term: NDArray[np.float64], per_posting: NDArray[np.integer] | int) -> NDArray[np.float64]:
             shares = np.repeat(np.concatenate([per_term, per_term]), sizes) * per_posting
             return np.bincount(slots, shares, self._count).astype(np.float64, copy=False)
 
@@ -115,7 +121,7 @@ class Index:
         ours = total(title_mass / max(title_mass.sum(), 1e-9), 1)
         theirs = total(rarity / IN_TITLE, postings & IN_TITLE) / np.maximum(issues["title_mass"], 1e-9)
         # Lengths date from the last merge, so a share can come out a little above one.
-        return np.minimum(cosine / 2 + ours / 4 + np.minimum(theirs, 1) / 4, 1)
+        return np.asarray(np.minimum(cosine / 2 + ours / 4 + np.minimum(theirs, 1) / 4, 1))
 
     def _spans(self, terms: Terms) -> list[tuple[NDArray[np.intp], NDArray[np.intp]]]:
         """Where each term's postings start and end, in each of the two arrays."""
