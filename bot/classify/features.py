@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 from math import sqrt
 from pathlib import Path
 
-from bot.classify.keywords import Phrases, type_named_by
+from bot.classify.keywords import TABLES, Phrases, type_named_by
 from bot.text.reading import Reading
 from bot.text.words import BREAKS, stem, tokens, without_denials
 
@@ -22,6 +22,7 @@ CONCEPT_TYPES: dict[str, str] = {concept: group for group, concepts in _TABLES.i
 _TAG = re.compile(
     r"[^\w\[(]*+(?:[\[(]([^\])]{1,30})[\])]|([\w/.&-]++(?: [\w/.&-]++){0,2}?)(?:\([^)]*\))?!?(?: ?:| [-–|] ))"
 )
+_OWN_MEANING = frozenset(TABLES["forms"]["own_meaning"].split())
 _QUANTITY = re.compile(r"(\d+)(ms|s|sec|min|mb|gb|x)")
 _ERROR_LOG = re.compile(r"rror|ERROR|xception|Traceback|panic|FATAL|[Ff]ail|[Ss]egmentation")
 
@@ -30,8 +31,7 @@ _ERROR_LOG = re.compile(r"rror|ERROR|xception|Traceback|panic|FATAL|[Ff]ail|[Ss]
 def word_form(word: str) -> str:
     if word[0].isdigit() or (word[0] == "v" and word[1:].isdigit()):
         return "0.0" if "." in word or word[0] == "v" else "0" if word.isdigit() else "0x"
-    # These pairs share a stem but not a meaning.
-    return word if word in ("documentation", "designer", "performance", "analytics", "experience") else stem(word)
+    return word if word in _OWN_MEANING else stem(word)
 
 
 _CONCEPTS = Phrases(
@@ -62,9 +62,8 @@ class Features:
 def features(reading: Reading) -> Features:
     title = reading.title[:TITLE_LIMIT]
     prose = f"{reading.title[TITLE_LIMIT : TITLE_LIMIT + PROSE_LIMIT]} {reading.prose[:PROSE_LIMIT]}".strip()
-    if not title:
-        title, _, prose = prose.partition("\n")
-    tags, at = [], 0
+    tags: list[str] = []
+    at = 0
     while len(tags) < 3 and (tag := _TAG.match(title, at)):
         tags.append(tag[1] or tag[2])
         at = tag.end()

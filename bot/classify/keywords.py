@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
+from itertools import compress, count
 from pathlib import Path
 
 from bot.classify.result import WORKFLOWS, Evidence, Workflow
@@ -22,22 +23,35 @@ class Phrases:
         for group, phrases in groups.items():
             for phrase in phrases:
                 names.setdefault(tuple(map(form, phrase.split())), []).append(group)
-        self._by_first: dict[str, list[tuple[tuple[str, ...], list[str]]]] = {}
+        # By first word, then by second, so that a common word such as "to" tries few phrases.
+        self._starts: dict[str, dict[str, list[tuple[tuple[str, ...], list[str]]]]] = {}
+        for pattern in names:
+            self._starts.setdefault(pattern[0], {_GAP: []}).setdefault(_second(pattern), [])
         for pattern in sorted(names, key=len, reverse=True):
-            self._by_first.setdefault(pattern[0], []).append((pattern[1:], list(dict.fromkeys(names[pattern]))))
+            for second, candidates in self._starts[pattern[0]].items():
+                if _second(pattern) in (second, _GAP):
+                    candidates.append((pattern[1:], list(dict.fromkeys(names[pattern]))))
 
     def find(self, words: Sequence[str]) -> list[tuple[str, int, int]]:
         """The group, start and end of each match."""
         found: list[tuple[str, int, int]] = []
         covered = 0
-        for start, word in enumerate(words):
-            if word in self._by_first and start >= covered:
-                for rest, groups in self._by_first[word]:
-                    if end := _match_end(rest, words, start + 1):
-                        found += [(group, start, end) for group in groups]
-                        covered = start + 1 if _GAP in rest else end
-                        break
+        last = len(words) - 1
+        for start in compress(count(), map(self._starts.__contains__, words)):
+            if start < covered:
+                continue
+            by_second = self._starts[words[start]]
+            for rest, groups in (start < last and by_second.get(words[start + 1])) or by_second[_GAP]:
+                if end := _match_end(rest, words, start + 1) if rest else start + 1:
+                    for group in groups:
+                        found.append((group, start, end))
+                    covered = start + 1 if _GAP in rest else end
+                    break
         return found
+
+
+def _second(pattern: tuple[str, ...]) -> str:
+    return pattern[1] if len(pattern) > 1 else _GAP
 
 
 def _match_end(pattern: tuple[str, ...], words: Sequence[str], at: int) -> int | None:

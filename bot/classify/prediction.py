@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from bot.classify.features import CONCEPT_TYPES, Features, term_groups, word_form
+from bot.classify.features import CONCEPT_TYPES, Features, features, term_groups, word_form
 from bot.classify.keywords import TABLES, Phrases, labelled_types, type_named_by
 from bot.classify.language import is_readable
 from bot.classify.model import Model, shipped_model, softmax
@@ -16,6 +16,7 @@ Adapter = Callable[[tuple[float, ...]], Sequence[float]]
 # documentation gaps "bug" too, so a label for development says less than any other.
 _LABEL, _DEVELOPMENT_LABEL, _TITLE_TAG, _FOUND_IN_CODE = 2.0, 0.5, 1.0, 0.5
 _UNREADABLE_CEILING, _QUESTION_CEILING = 40, 65
+_CHANCE = 100 // len(WORKFLOWS)
 _MOST_KEYWORDS = 6
 
 _KEYWORDS = {workflow: Phrases({workflow: TABLES["keywords"][workflow]}, word_form) for workflow in WORKFLOWS}
@@ -25,14 +26,16 @@ _ASKS_FOR_HELP = (
 )
 _QUESTION_TITLE = re.compile(
     rf"{_ASKS_FOR_HELP}|^\W*(?:how to|question|help(?: needed| me|\W*$|[:!,\]])|need help|please help|q:|support:"
-    r"|is (?:there|it) (?:a way|any|possible|normal|safe)|(?:can|do|should) i|what(?:'s| is| does)|where (?:is|are|can|do))",
+    r"|is (?:there|it) (?:a way|any|possible|normal|safe)|(?:can|do|should) i|what(?:'s| is| does)"
+    r"|where (?:is|are|can|do))",
     re.IGNORECASE,
 )
 _QUESTION_PROSE = re.compile(_ASKS_FOR_HELP, re.IGNORECASE)
 
 
-def predict(reading: Reading, seen: Features, evidence: Evidence, adapt: Adapter | None) -> Classification:
+def predict(reading: Reading, evidence: Evidence, adapt: Adapter | None) -> Classification:
     model = shipped_model()
+    seen = features(reading)
     scores = model.scores(term_groups(seen))
     pushes = list(_pushes(seen, evidence))
     for workflow, amount, _ in pushes:
@@ -43,7 +46,7 @@ def predict(reading: Reading, seen: Features, evidence: Evidence, adapt: Adapter
     first, second, *_ = sorted(range(len(WORKFLOWS)), key=lambda at: -probabilities[at])
     winner = WORKFLOWS[first]
     keywords = _keywords(model, seen, winner)
-    confidence = min(round(100 * probabilities[first] * (1 - question)), MAX_CONFIDENCE)
+    confidence = min(max(round(100 * probabilities[first] * (1 - question)), _CHANCE), MAX_CONFIDENCE)
 
     before = WORKFLOWS[general.index(max(general))]
     if before != winner:
@@ -54,13 +57,13 @@ def predict(reading: Reading, seen: Features, evidence: Evidence, adapt: Adapter
             reasons.append("This repository's past decisions adjusted the confidence.")
     if probabilities[second] >= 0.1:
         reasons.append(f"Next most likely: {WORKFLOWS[second]}.")
-    if not is_readable(reading, model.weights):
+    if not is_readable(reading, model.terms):
         confidence = min(confidence, _UNREADABLE_CEILING)
         reasons = ["The model reads English only and knows too few of these words, so this is a guess."]
     elif question > 0.3 or _asks_for_help(reading, seen, winner):
         confidence = min(confidence, _QUESTION_CEILING)
         reasons.append("It may be a question rather than work, which lowers the confidence.")
-    return Classification(winner, confidence, keywords, " ".join(reasons), probabilities=probabilities)
+    return Classification(winner, confidence, tuple(keywords), " ".join(reasons), probabilities=probabilities)
 
 
 def _pushes(seen: Features, evidence: Evidence) -> Iterator[tuple[Workflow, float, str]]:
@@ -76,29 +79,28 @@ def _pushes(seen: Features, evidence: Evidence) -> Iterator[tuple[Workflow, floa
         yield "development", _FOUND_IN_CODE, "a stack trace that matches the code"
 
 
-def _keywords(model: Model, seen: Features, winner: Workflow) -> tuple[str, ...]:
-    """The winner's keywords that really counted for it, the title's first."""
-    outcome = WORKFLOWS.index(winner)
-    found: dict[str, str] = {}
+def _keywords(model: Model, seen: Features, winner: Workflow) -> dict[str, bool]:
+    """The winner's keywords, the title's first, and whether each raised its score."""
+    found: dict[str, tuple[str, bool]] = {}
     for place, passage in (("title", seen.title), ("prose", seen.prose)):
         own = [match for match in passage.concepts if CONCEPT_TYPES[match[0]] == winner]
         covered = 0
         for name, start, end in sorted(own + _KEYWORDS[winner].find(passage.forms), key=lambda m: (m[1], -m[2])):
-            forms = passage.forms[start:end]
-            if start >= covered and model.support([f"{place} {name}", f"any {name}", *forms], outcome) > 0:
-                found.setdefault(" ".join(forms), " ".join(passage.words[start:end]))
+            if start >= covered and len(found) < _MOST_KEYWORDS:
                 covered = end
-        if len(found) >= _MOST_KEYWORDS:
-            break
-    return tuple(found.values())[:_MOST_KEYWORDS]
+                end -= passage.words[end - 1] in ("a", "an", "the")
+                forms = passage.forms[start:end]
+                counted = model.totals([f"{place} {name}", f"any {name}", *forms])[WORKFLOWS.index(winner)] > 0
+                found.setdefault(" ".join(forms), (" ".join(passage.words[start:end]), counted))
+    return dict(found.values())
 
 
-def _account(winner: Workflow, keywords: tuple[str, ...], evidence: list[str], seen: Features) -> str:
-    signs = [*(f'"{keyword}"' for keyword in keywords[:3]), *evidence]
-    if seen.error_log and winner == "development":
+def _account(winner: Workflow, keywords: dict[str, bool], evidence: list[str], seen: Features) -> str:
+    signs = [f'"{keyword}"' for keyword, counted in keywords.items() if counted][:3] + evidence
+    if seen.error_log and winner == "development" and shipped_model().totals(["error log"])[0] > 0:
         signs.append("a pasted error")
     if not signs:
-        return f"No {winner} keyword counted; the model went by the wording as a whole and by how common each type is."
+        return "No keyword decided it; the model went by the wording as a whole and by how common each type is."
     listed = signs[0] if len(signs) == 1 else f"{', '.join(signs[:-1])} and {signs[-1]}"
     return f"The model weighed the whole wording; {listed} counted towards {winner}."
 

@@ -1,7 +1,6 @@
 """The `classification` record that the command prints and the comment folds away."""
 
 from dataclasses import dataclass
-from io import StringIO
 from typing import Any, Literal
 
 from bot.classify.result import Classification, CodeContext, Level, Workflow
@@ -9,7 +8,7 @@ from bot.classify.result import Classification, CodeContext, Level, Workflow
 
 @dataclass(frozen=True, slots=True)
 class IssueSource:
-    type: Literal["github", "jira", "manual", "none"] = "manual"
+    type: Literal["github", "jira", "azure-devops", "web", "manual", "none"] = "manual"
     identifier: str | None = None
     title: str | None = None
     labels: tuple[str, ...] = ()
@@ -63,11 +62,6 @@ def classification_record(
 
 
 def as_yaml(record: dict[str, Any]) -> str:
-    from ruamel.yaml import YAML  # slow to import, and most runs print no YAML
+    import yaml  # slow to import, and most runs print no YAML
 
-    yaml = YAML()
-    yaml.width = 1_000
-    yaml.indent(sequence=4, offset=2)
-    stream = StringIO()
-    yaml.dump(record, stream)
-    return stream.getvalue()
+    return yaml.dump(record, Dumper=yaml.CSafeDumper, sort_keys=False, allow_unicode=True, width=1_000)

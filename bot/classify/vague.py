@@ -1,14 +1,15 @@
 """Descriptions that name a subject but no work, and what to ask about them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from bot.classify.features import CONCEPT_TYPES, Features
+from bot.classify.features import CONCEPT_TYPES, Features, features
 from bot.classify.result import SpecialCase
 from bot.text.reading import Reading
 from bot.text.words import BREAKS
 
 _ENOUGH_WORDS = 8  # a body this long is an explanation, whatever it says
+_TELLING_HINTS = ("inability", "stall", "move_something", "speed")
 _SUBJECT = r"(?P<subject>[\w'./-]+(?: [\w'./-]+){0,3}?)"
 _NOTHING = r"(?:it|this|that|stuff|things?|something|everything|the thing)"
 _PATTERNS = [
@@ -18,11 +19,12 @@ _PATTERNS = [
     for pattern in (
         rf"(?:(?:fix|do|improve|update|change|check|handle|work on|look at) {_NOTHING}|make it (?:better|work))",
         rf"{_NOTHING}|help|todo|tbd|wip|misc|test|task|issue|problem|question|update|changes?|untitled|hi|hello|",
-        r"(?:(?:do |some |more |continue |start )*work(?:ing)? on|(?:take a |have a )?look at|deal with|sort out|revisit"
-        rf"|(?:do )?something (?:about|with)|take care of|think about|changes? to|help with|touch) {_SUBJECT}",
+        r"(?:(?:do |some |more |continue |start )*work(?:ing)? on|(?:take a |have a )?look at|deal with"
+        rf"|sort out|revisit|(?:do )?something (?:about|with)|take care of|think about|changes? to|help with|touch)"
+        rf" {_SUBJECT}",
         rf"{_SUBJECT} (?:stuff|things?|work|changes|tasks?|todos?|updates|needs (?:some )?(?:work|attention|love))",
-        r"(?:update|change|handle|check) (?P<subject>(?:the |our )?(?:dashboard|database|app|site|website|code|system|ui"
-        r"|api|backend|frontend))",
+        r"(?:update|change|handle|check) (?P<subject>(?:the |our )?(?:dashboard|database|app|site|website|code"
+        r"|system|ui|api|backend|frontend))",
         r"(?P<subject>(?:the )?[^\W\d_]+)",
     )
 ]
@@ -55,20 +57,25 @@ class Clarification:
     options: tuple[str, ...]
 
 
-def clarification(reading: Reading, seen: Features) -> Clarification | None:
-    if len(reading.title) > 80 or seen.error_log or _explained(seen):
-        return None
-    title = reading.title or reading.prose.partition("\n")[0][:80]
-    match = next(filter(None, (pattern.fullmatch(title) for pattern in _PATTERNS)), None)
+def placeholder_subject(title: str) -> str | None:
+    """ "dashboard" for "Work on dashboard", "" for "Fix it", and None for a title that does name some work."""
+    match = next(filter(None, (pattern.fullmatch(title) for pattern in _PATTERNS)), None) if len(title) < 80 else None
     if match is None:
         return None
-    subject = match.groupdict().get("subject")
-    if subject is None:
+    subject = (match.groupdict().get("subject") or "").strip(" ./-'")
+    concepts = features(Reading(subject, "", "")).concepts - {"technique", "visual"}
+    # "Work on performance" and "Crash" do say what kind of work it is.
+    return None if any(CONCEPT_TYPES[name] != "hints" for name in concepts) else subject
+
+
+def clarification(subject: str, reading: Reading) -> Clarification | None:
+    """What to ask about a placeholder title, unless the body has the answer."""
+    if _explains(features(replace(reading, title="issue"))):
+        return None
+    if not subject:
         return Clarification("vague", "What needs to happen, and to which part of the project?", _OPEN_OPTIONS)
-    if any(CONCEPT_TYPES[name] != "hints" for name, _, _ in seen.title.concepts if name not in ("technique", "visual")):
-        return None  # "Work on performance" and "Crash" do say what kind of work it is
     subject = _ARTICLE.sub("", subject, count=1) if _ARTICLE.match(subject) else subject
-    subject = subject.lower() if subject.istitle() and title.startswith(subject) else subject
+    subject = subject.lower() if subject.istitle() and reading.title.startswith(subject) else subject
     layer = _LAYER_BY_WORD.get(subject.lower().split()[-1])
     if layer is None:
         return Clarification("vague", f"What needs to happen with the {subject}?", _OPEN_OPTIONS)
@@ -81,7 +88,7 @@ def clarification(reading: Reading, seen: Features) -> Clarification | None:
     return Clarification("unclear", f"What kind of work does the {subject} need?", options)
 
 
-def _explained(seen: Features) -> bool:
-    if any(CONCEPT_TYPES[name] != "hints" or name in ("inability", "stall") for name, _, _ in seen.prose.concepts):
+def _explains(body: Features) -> bool:
+    if body.error_log or any(CONCEPT_TYPES[name] != "hints" or name in _TELLING_HINTS for name in body.concepts):
         return True
-    return sum(word not in BREAKS for word in seen.prose.words) >= _ENOUGH_WORDS
+    return sum(word not in BREAKS for word in body.prose.words) >= _ENOUGH_WORDS

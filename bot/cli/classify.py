@@ -1,17 +1,47 @@
 """`triagist classify`"""
 
-import sys
-from collections.abc import Iterator
-from typing import Any, TextIO
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, TextIO, cast
 
 import click
 import orjson
 
 from bot.classify.classifier import classify as classify_reading
-from bot.classify.record import classification_record
-from bot.classify.result import Classification, Evidence
+from bot.classify.record import IssueSource, as_yaml, classification_record
+from bot.classify.result import Classification, CodeContext, Evidence
+from bot.cli.context import follow_link, open_checkout
 from bot.cli.files import TEXT_FILE, read_rows, read_text
+from bot.errors import UserError
+from bot.render.context import context_findings
+from bot.render.route import route_text
+from bot.route.record import routing_record
+from bot.route.router import route
+from bot.route.values import Policy, Project, Routing
 from bot.text.reading import Reading, read_description, read_issue
+from bot.trackers.ticket import Link
+
+SIZE_LIMIT = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Checkout:
+    """What `--repo` adds. The defaults stand for no repository."""
+
+    fixed_text: frozenset[str] = frozenset()
+    search: Callable[[Reading], CodeContext] | None = None
+    policy: Policy = field(default_factory=Policy)
+    project: Project = field(default_factory=Project)
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    result: Classification
+    code: CodeContext | None
+    source: IssueSource
+    routing: Routing
 
 
 @click.command()
@@ -20,26 +50,95 @@ from bot.text.reading import Reading, read_description, read_issue
 @click.option("--batch", type=TEXT_FILE, help="JSON Lines of {title, body}. Prints one JSON object a line.")
 @click.option("--format", "output", type=click.Choice(["text", "json", "yaml"], case_sensitive=False))
 @click.option("--rules", is_flag=True, help="Use the keyword rules instead of the model.")
-def classify(text: tuple[str, ...], file: TextIO | None, batch: TextIO | None, output: str | None, rules: bool) -> None:
-    """Choose the workflow for a description given as TEXT, in a file or on standard input."""
-    for reading in _readings(text, file, batch):
-        result = classify_reading(reading, Evidence(), rules=rules)
-        print(
-            _formatted(
-                result, {"classification": classification_record(result)}, output or ("json" if batch else "text")
-            )
-        )
+@click.option(
+    "--repo",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A checkout whose code, issue templates and routing config are taken into account.",
+)
+def classify(
+    text: tuple[str, ...], file: TextIO | None, batch: TextIO | None, output: str | None, rules: bool, repo: Path | None
+) -> None:
+    """Choose the workflow and route for a description.
 
-
-def _readings(text, file, batch) -> Iterator[Reading]:
+    Give it as TEXT, in a file or on standard input. It may be a ticket, such as PROJ-456 or an issue's URL.
+    """
+    if sum(map(bool, (text, file, batch))) > 1:
+        raise click.UsageError("Give only one of TEXT, --file and --batch.")
+    checkout = _read_checkout(repo) if repo else Checkout()
     if batch:
+        separator = {"yaml": "---\n", "text": "\n"}.get(output or "json", "")
         for row in read_rows(batch):
-            yield read_issue(row["title"], row["body"])
+            _check_size(row["title"] + row["body"])
+            answer = _answer(read_issue(row["title"], row["body"], checkout.fixed_text), None, checkout, rules)
+            click.echo(separator + _formatted(answer, output or "json"))
     else:
-        yield read_description(" ".join(text) if text else read_text(file or sys.stdin))
+        reading = read_description(_description(text, file), checkout.fixed_text)
+        click.echo(_formatted(_answer(reading, follow_link(reading, repo), checkout, rules), output or "text"))
 
 
-def _formatted(result: Classification, answer: dict[str, Any], output: str) -> str:
-    if output != "text":
-        return orjson.dumps(answer).decode()
-    return f"{result.task_type} ({result.confidence}%)\n{result.reasoning}"
+def _description(text: tuple[str, ...], file: TextIO | None) -> str:
+    if text and text != ("-",):
+        description = " ".join(text)
+    else:
+        file = file or cast(TextIO, click.open_file("-", encoding="utf-8-sig"))
+        description = "" if file.isatty() else read_text(file)
+    if not description.strip():
+        raise UserError('Nothing to classify. Try: triagist classify "Search is slow"')
+    _check_size(description)
+    return description
+
+
+def _check_size(description: str) -> None:
+    if len(description) > SIZE_LIMIT:
+        raise UserError(f"A description has {len(description):,} characters; the limit is {SIZE_LIMIT:,}.")
+
+
+def _read_checkout(root: Path) -> Checkout:
+    # Imported here, since a run without --repo should not wait for them.
+    from bot.cli.checkout_routing import read_checkout
+    from bot.codebase.search import search
+    from bot.text.templates import template_text
+
+    files = (root / ".github" / "ISSUE_TEMPLATE").glob("*")
+    templates = (template_text(f.name, f.read_text(encoding="utf-8", errors="replace")) for f in files if f.is_file())
+    return Checkout(frozenset().union(*templates), partial(search, open_checkout(root)), *read_checkout(root))
+
+
+def _answer(reading: Reading, link: Link | None, checkout: Checkout, rules: bool) -> Answer:
+    reading, evidence = (link.reading, link.evidence(Evidence())) if link else (reading, Evidence())
+    code = checkout.search(reading) if checkout.search else None
+    result = classify_reading(reading, replace(evidence, code=code), rules=rules)
+    result = link.classified(result) if link else result
+    files = [location.path for location in code.likely_files] if code else []
+    routing = route(reading, result.task_type, checkout.policy, checkout.project, files=files)
+    return Answer(result, code, (link and link.source) or IssueSource(), routing)
+
+
+def _formatted(answer: Answer, output: str) -> str:
+    if output == "text":
+        # A ticket's author chose some of these words, and must not be able to drive the terminal.
+        return "".join(char for char in _summary(answer) if char == "\n" or char.isprintable())
+    record: dict[str, Any] = {
+        "classification": classification_record(answer.result, answer.code, answer.source),
+        "routing": routing_record(answer.routing),
+    }
+    return as_yaml(record).rstrip("\n") if output == "yaml" else orjson.dumps(record).decode()
+
+
+def _summary(answer: Answer) -> str:
+    result, source = answer.result, answer.source
+    lines = [
+        f"Type: {result.task_type}",
+        f"Confidence: {result.confidence}% ({result.level()})",
+        f"Keywords: {', '.join(result.keywords) or 'none'}",
+        *([f"Source: {source.identifier} ({source.title})"] if source.identifier else []),
+        *(f"Context: {finding}" for finding in (context_findings(answer.code) if answer.code else ())),
+        f"Reasoning: {result.reasoning}",
+        route_text(answer.routing),
+    ]
+    if result.parts:
+        lines += ["", "This holds several tasks, which are easier to track apart:"]
+        lines += [f"  {number}. {part}" for number, part in enumerate(result.parts, 1)]
+    if result.question:
+        lines += ["", result.question, *(f"  - {option}" for option in result.options)]
+    return "\n".join(lines)

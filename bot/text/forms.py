@@ -14,7 +14,8 @@ _PLEDGE = re.compile(
 )
 _DETAILS_HEADING = re.compile(
     r"\b(?:versions?|environment|platforms?|os|operating system|browsers?|system info\w*|severity|priority"
-    r"|checklist|(?:issue|request|report) type|type of (?:issue|request)|category|prerequisites|preflight|code of conduct|how often|frequency|build number|willing|contribut\w+)\b",
+    r"|checklist|(?:issue|request|report) type|type of (?:issue|request)|category"
+    r"|prerequisites|preflight|code of conduct|how often|frequency|build number|willing|contribut\w+)\b",
     re.IGNORECASE,
 )
 _FIELD = (
@@ -53,7 +54,7 @@ def key(line: str) -> str:
 
 
 def own_title(title: str, fixed_text: frozenset[str]) -> str:
-    title = " ".join(title.lstrip("\ufeff").split())
+    title = " ".join(title.split())
     prefixes = [entry.removeprefix(TITLE_PREFIX) for entry in fixed_text if entry.startswith(TITLE_PREFIX)]
     length = max((len(prefix) for prefix in prefixes if title.lower().startswith(prefix)), default=0)
     return title[length:].lstrip(" :-") if length else title

@@ -16,6 +16,8 @@ _HIDDEN_OR_CODE = re.compile(
     r"|<pre\b[^<>]{0,200}+>(?P<pre>.*?)(?:</pre>|\Z))",
     re.DOTALL | re.IGNORECASE,
 )
+_FLATTENED_BREAK = re.compile(r"  +")  # Jira's exports turn line breaks into two spaces
+_COMMENT = re.compile(r"<!--.{0,300}?-->")
 _HTML_HEADING = re.compile(r"<(summary|h[1-6])\b[^<>]{0,200}+>.{0,200}?</\1>", re.IGNORECASE | re.DOTALL)
 _HTML_BREAK = re.compile(r"<(?:br|/?p|/?li|/?div|/?tr)\b[^<>]{0,200}+>", re.IGNORECASE)
 _MARKUP = re.compile(
@@ -39,7 +41,7 @@ _LOG_LINE = re.compile(
     r"|\[(?i:trace|debug|info|warn|warning|error|fatal) *\]|(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)[ :\]]"
     r"|[VDIWEF]/\w+|npm (?:ERR!|WARN|error)|at [\w$.<>/]++ ?\(|at \S+:\d+|File \"|Traceback \(|Caused by: "
     r"|Exception in thread|#\d+ +0x|(?:[a-z]\w*+\.)++\w*(?:Exception|Error)\b|[\w./\\-]++:\d+:(?:\d+:)? "
-    r"|(?:error|warning)(?:\[\w+\])?: |\$ \w|\||[^|]*+\|[^|]*+\||\w+_\w+: \S+$|[{}\])]+[;,]?$"
+    r"|(?:error|warning)(?:\[\w+\])?: |\$ \w|\||[^|]*+\|[^|]*+\||[^\W_]++_\w++: \S+$|[{}\])]+[;,]?$"
 )
 _CODE_SIGN = re.compile(r"[=;{}<>]|\w\(|\w[./_:]\w+[./_:]\w")
 
@@ -53,6 +55,7 @@ class Reading:
 
 def read_issue(title: str, body: str | None, fixed_text: frozenset[str] = frozenset()) -> Reading:
     """`fixed_text` comes from `template_text`: the words of the repository's templates, which are not the author's."""
+    body = _clean(body or "")
     logs: list[str] = []
 
     def set_apart(match: re.Match[str]) -> str:
@@ -61,19 +64,28 @@ def read_issue(title: str, body: str | None, fixed_text: frozenset[str] = frozen
             logs.append(code.strip("\n"))
         return match["span"] or ("\n" if code else "")
 
-    visible = _HIDDEN_OR_CODE.sub(set_apart, "\n".join((body or "").lstrip("\ufeff").splitlines()))
+    visible = _HIDDEN_OR_CODE.sub(set_apart, body)
+    if "\n" not in body.strip():
+        visible = _FLATTENED_BREAK.sub("\n", visible)
     prose = _own_lines(without_markup(visible).split("\n"), fixed_text, logs)
     if fixed_text:
         logs = [line for line in "\n".join(logs).split("\n") if forms.key(line) not in fixed_text]
-    return Reading(forms.own_title(title, fixed_text), "\n".join(prose).strip(), "\n".join(logs))
+    return Reading(
+        forms.own_title(_COMMENT.sub("", _clean(title)), fixed_text), "\n".join(prose).strip(), "\n".join(logs)
+    )
 
 
-def read_description(text: str) -> Reading:
+def read_description(text: str, fixed_text: frozenset[str] = frozenset()) -> Reading:
     """Free text, whose first line serves as the title unless it is markup."""
-    first, _, rest = text.lstrip("\ufeff").strip().partition("\n")
+    first, _, rest = _clean(text).strip().partition("\n")
     if first.startswith(("<", "```", "~~~", "##", "**", "- ", "* ", "1. ", "{")):
-        return read_issue("", text)
-    return read_issue(first.removeprefix("# "), rest)
+        return read_issue("", text, fixed_text)
+    return read_issue(first.removeprefix("# "), rest, fixed_text)
+
+
+def _clean(text: str) -> str:
+    """One kind of line end, no byte-order mark, and no half of a character that was cut in two."""
+    return "\n".join(text.encode(errors="ignore").decode("utf-8-sig").splitlines())
 
 
 def without_markup(text: str) -> str:

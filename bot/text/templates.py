@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ruamel.yaml import YAML, YAMLError
+import yaml
 
 from bot.text import forms
 from bot.text.reading import without_markup
@@ -39,8 +39,8 @@ def template_text(file_name: str, source: str) -> frozenset[str]:
 
 def _mapping(source: str) -> dict[str, Any]:
     try:
-        parsed = YAML(typ="base").load(source)
-    except (YAMLError, RecursionError):
+        parsed = yaml.load(source, yaml.BaseLoader)  # all values stay text; libyaml can crash on deep nesting
+    except (yaml.YAMLError, RecursionError):
         return {}
     return parsed if isinstance(parsed, dict) else {}
 

@@ -11,7 +11,8 @@ _DENIAL_STARTS = frozenset({"not", "isn't", "no", "nothing", "unrelated", "don't
 _CLAUSE_WORD = r"(?:(?!but |it |the |and |so |just )[^\s.!?:;,]++ )"
 _DENIAL = re.compile(
     r"(?<![^ ])(?:(?:not|isn't) (?:really |just )?(?:an? |about |related to |asking (?:for|to) (?:an? )?)"
-    rf"|nothing to do with |unrelated to |(?:no|don't|do not) need (?:to |for )?(?:an? )?){_CLAUSE_WORD}{{1,3}}"
+    rf"|(?:not|isn't) (?=slow )|(?:don't|do not) want to |nothing to do with |unrelated to "
+    rf"|(?:no|don't|do not) need (?:to |for )?(?:an? )?){_CLAUSE_WORD}{{1,3}}"
     rf"|(?<![^ ])no {_CLAUSE_WORD}{{1,2}}(?:is |are )?(?:needed|required|necessary|impact|issues?|problems?|concerns?) "
 )
 

@@ -1,5 +1,7 @@
 """Train the type model: `python -m training.types.train ISSUES.jsonl...`"""
 
+import random
+import re
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
@@ -14,14 +16,16 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, log_loss
 from sklearn.model_selection import GroupKFold
 
-from bot.classify.features import features, term_groups
+from bot.classify.features import CONCEPT_TYPES, features, term_groups, terms
 from bot.classify.model import BIAS, OUTCOMES, WEIGHT_UNIT, WEIGHTS_FILE
 from bot.classify.result import WORKFLOWS
 from bot.errors import UserError
+from bot.text.reading import Reading
 from training.types.rows import WRITTEN, Row, load_rows
 
 _REGULARISATION = 0.4
 _FOLDS = 5
+_CAUTION = 0.75  # our held-out labels are cleaner than a new tracker's, so calibrating on them alone is too bold
 _MIN_PROJECTS = 3  # a term is kept only if this many projects use it, so no project's own names are shipped
 _UNTITLED_WEIGHT = 0.4
 _SHORTEST_BODY = 80
@@ -38,9 +42,9 @@ def train(files: tuple[Path, ...], output: Path) -> None:
         rows = load_rows(files)
     except UserError as error:
         raise click.ClickException(str(error)) from error
-    everything = rows + _without_titles(rows)
+    everything = rows + _without_titles(rows) + _padded(rows)
     vectorizer = DictVectorizer()
-    matrix = vectorizer.fit_transform(_common_terms(everything))
+    matrix = vectorizer.fit_transform(_vectors(everything, _common_terms(rows)))
     outcomes = np.array([row.outcome for row in everything])
     weights = np.array([row.weight for row in everything])
 
@@ -52,7 +56,7 @@ def train(files: tuple[Path, ...], output: Path) -> None:
     for known, unseen in GroupKFold(_FOLDS).split(matrix, groups=[row.project for row in everything]):
         held_out[unseen] = fit(known).decision_function(matrix[unseen])
     held_out = held_out[: len(rows)]
-    sharpness = _calibrate(held_out, rows)
+    sharpness = _calibrate(held_out, rows) * _CAUTION
     _report(held_out, rows)
 
     model = fit(np.arange(len(everything)))
@@ -71,13 +75,42 @@ def _without_titles(rows: list[Row]) -> list[Row]:
     ]
 
 
-def _common_terms(rows: list[Row]) -> list[dict[str, float]]:
-    vectors = [{term: value for group, value in term_groups(features(row.reading)) for term in group} for row in rows]
+def _padded(rows: list[Row]) -> list[Row]:
+    """Written examples are short. Copies padded with neutral real sentences keep length from meaning development."""
+    sentences = [
+        sentence
+        for row in rows
+        if row.origin != WRITTEN
+        for sentence in re.split(r"(?<=[.?!])\s+", row.reading.prose[:600])
+        if 30 < len(sentence) < 200 and _is_neutral(sentence)
+    ]
+    chance = random.Random(0)
+    return [
+        replace(row, reading=replace(row.reading, prose=" ".join([row.reading.prose, *padding])), weight=row.weight / 2)
+        for row in rows
+        if row.origin == WRITTEN and sentences
+        for padding in (chance.choices(sentences, k=3), chance.choices(sentences, k=8))
+    ]
+
+
+def _is_neutral(sentence: str) -> bool:
+    concepts = features(Reading(sentence, "", "")).concepts
+    return all(CONCEPT_TYPES[name] == "hints" or name in ("feature", "improve") for name in concepts)
+
+
+def _common_terms(rows: list[Row]) -> set[str]:
     projects = defaultdict(set)
-    for row, vector in zip(rows, vectors, strict=True):
-        for term in vector:
+    for row in rows:
+        for term in terms(row.reading):
             projects[term].add(row.project)
-    return [{term: vector[term] for term in vector if len(projects[term]) >= _MIN_PROJECTS} for vector in vectors]
+    return {term for term, users in projects.items() if len(users) >= _MIN_PROJECTS}
+
+
+def _vectors(rows: list[Row], vocabulary: set[str]) -> list[dict[str, float]]:
+    return [
+        {term: value for group, value in term_groups(features(row.reading)) for term in group & vocabulary}
+        for row in rows
+    ]
 
 
 def _calibrate(held_out: Floats, rows: list[Row]) -> float:
