@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, 
 
 from bot.config.section import Section
 from bot.route.names import AGENT_NAME, agent_name
-from bot.route.values import AGENTS, DEFAULT_MODELS, Complexity, Domain, Flag, OwnAgent, Policy
+from bot.route.values import AGENTS, DEFAULT_MODELS, Complexity, Domain, Flag, OwnAgent, Policy, RuleFiles
 
 _LOWER = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 _LIST = BeforeValidator(lambda value: [value] if isinstance(value, str) else value or [])
@@ -99,14 +99,18 @@ class RoutingConfig(Section):
     """The parts of the route to put on the issue as labels."""
     agents: dict[Name, AgentConfig] = Field({}, max_length=200)
     domains: dict[Name, DomainConfig] = Field({}, max_length=50)
-    risk_terms: dict[Annotated[Flag, BeforeValidator(_flag)], Terms] = {}
-    skills: dict[Name, Word] = {}
+    risk_terms: dict[Annotated[Flag, BeforeValidator(_flag)], Terms] = Field({})
+    skills: dict[Name, Word] = Field({}, max_length=50)
     """This repository's names for the suggested skills."""
     safety_baseline: Paths = ()
     """Files, or sections such as `AGENTS.md#Security`, without which nothing is routed."""
     phase_zero_rules: Paths = ()
     """The same, checked after the safety baseline."""
-    agile_rules: Paths = (".agents/skills/rule-agile-*", ".claude/rules*/agile-*.md")
+    agile_rules: Paths = (
+        ".agents/skills/rule-agile-*",
+        ".claude/rules/agile-*",
+        ".claude/rules-conditional/agile-*",
+    )
     """Patterns of the files to pass on when the work is part of a sprint."""
     hand_off: HandOff = HandOff()
 
@@ -131,3 +135,7 @@ class RoutingConfig(Section):
             risk_terms=tuple(self.risk_terms.items()),
             skills=tuple(self.skills.items()),
         )
+
+    @property
+    def rule_files(self) -> RuleFiles:
+        return RuleFiles(self.safety_baseline, self.phase_zero_rules, self.agile_rules)

@@ -1,7 +1,7 @@
 """A route as one line of a comment, and as text for a terminal."""
 
 from bot.render import escape
-from bot.route.values import Refusal, Routing
+from bot.route.values import Refusal, Route, Routing
 
 
 def route_line(route: Routing) -> str:
@@ -26,3 +26,18 @@ def route_text(route: Routing) -> str:
     if route.agile and route.agile.sprint_goal:
         lines.append(f"Sprint goal: {route.agile.sprint_goal}")
     return "\n".join(lines)
+
+
+def route_answer(route: Routing, record_yaml: str) -> str:
+    lines = [route_line(route)]
+    if isinstance(route, Route) and route.override:
+        lines.append("`/route auto` goes back to the automatic route.")
+    return "\n\n".join([*lines, escape.folded("Details", escape.fenced(record_yaml, "yaml"))])
+
+
+def handed_off(route: Route) -> str:
+    return f"Handing off. {route_line(route)}"
+
+
+def not_handed_off(cause: str) -> str:
+    return f"**Not handed off.** {escape.text(cause, 700)}"

@@ -12,13 +12,11 @@ _UNLEARNED = ("skill", "phase", "depth", "domain")
 def term_groups(seen: Signals) -> list[tuple[set[str], float]]:
     """Cues, the title's terms and the prose's terms, each with the value that a term of its group has."""
     title = seen.title.forms
-    opening = title[seen.opening : seen.opening + 2]
-    in_title = {f"t {word}" for word in title} | {f"t {a} {b}" for a, b in pairwise(["^", *opening])}
-    in_title.update(f"t {word} $" for word in title[-1:])
+    in_title = {f"t {word}" for word in title} | {f"t {a} {b}" for a, b in pairwise(["^", *title[seen.opening :], "$"])}
     in_prose = {f"p {word}" for word in set(seen.prose.forms[:_PROSE_WORDS]) - BREAKS}
     return [
         (_cues(seen), 1.0),
-        (in_title, 2.2 / (len(in_title) + 2) ** 0.5),
+        (in_title, 2.8 / (len(in_title) + 3) ** 0.5),
         (in_prose, 2.0 / (len(in_prose) + 8) ** 0.5),
     ]
 

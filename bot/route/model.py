@@ -17,6 +17,8 @@ WEIGHTS_FILE = FOLDER / "weights.json"
 COLUMNS: tuple[str, ...] = (*AGENTS, *COMPLEXITIES, *FORCING_FLAGS)
 SCALE = 100  # weights are stored as whole hundredths
 
+_FILLERS = frozenset({"with", "from", "when", "that", "this", "should", "after", "into", "does", "have", "their"})
+
 Weights = dict[str, list[int]]
 
 
@@ -52,12 +54,12 @@ def estimate(seen: Signals, table: Weights) -> Estimate:
     )
 
 
-def telling_words(seen: Signals, agent: str, table: Weights) -> tuple[str, ...]:
-    """The title's words that weigh most for this agent."""
-    column = COLUMNS.index(agent)
+def telling_words(seen: Signals, name: str, table: Weights) -> tuple[str, ...]:
+    """The title's words that weigh most for this agent or flag."""
+    column = COLUMNS.index(name)
     weighed = {
         word: row[column]
         for word, form in zip(seen.title.words, seen.title.forms, strict=True)
-        if len(word) > 3 and (row := table.get(f"t {form}")) and row[column] > 0
+        if len(word) > 3 and word not in _FILLERS and (row := table.get(f"t {form}")) and row[column] > 0
     }
     return tuple(nlargest(2, weighed, key=weighed.__getitem__))

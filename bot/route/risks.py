@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from bot.classify.keywords import Phrases
-from bot.route.model import Estimate
+from bot.route.model import Estimate, Weights, telling_words
 from bot.route.rules import RULES, entries
 from bot.route.signals import Signals, form, own_phrases, path_forms
 from bot.route.values import FLAGS, FORCING_FLAGS, Flag
@@ -27,7 +27,7 @@ def is_cosmetic(seen: Signals) -> bool:
 
 
 def raised_flags(
-    seen: Signals, estimate: Estimate, files: Sequence[str], own_terms: OwnTerms
+    seen: Signals, estimate: Estimate, weights: Weights, files: Sequence[str], own_terms: OwnTerms
 ) -> dict[Flag, tuple[str, ...]]:
     own = [part.find(_phrases(own_terms)) for part in (seen.title, seen.prose)] if own_terms else []
     raised: dict[Flag, tuple[str, ...]] = {}
@@ -36,7 +36,8 @@ def raised_flags(
         if flag in FORCING_FLAGS:
             paths = [path for path in files if not _PATHS[flag].isdisjoint(path_forms(path))]
             if estimate.flags[flag] + _FILE_LOG_ODDS * bool(paths) > 0:
-                words += [*paths[:1], *(seen.words(f"{flag} strong") or seen.words(f"{flag} weak"))]
+                listed = seen.words(f"{flag} strong") or seen.words(f"{flag} weak")
+                words += [*paths[:1], *(listed or telling_words(seen, flag, weights))]
         else:
             words += seen.words(f"{flag} forcing", f"{flag} strong", f"{flag} weak")
         if words:

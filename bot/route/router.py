@@ -65,7 +65,7 @@ def route(
     kind = roster.kind(lead)
 
     cosmetic = risks.is_cosmetic(seen)
-    flags = {} if cosmetic else risks.raised_flags(seen, estimate, files, policy.risk_terms)
+    flags = {} if cosmetic else risks.raised_flags(seen, estimate, weights, files, policy.risk_terms)
     if estimate.agents["documenter"] > 0.5:  # writing about a subject does not touch it
         flags = {}
     domain = None if cosmetic else _domain(seen, policy.domains)

@@ -68,6 +68,23 @@ class Policy:
 
 
 @dataclass(frozen=True, slots=True)
+class RuleFiles:
+    """A required rule is a path, or `path#section`. Agile rules are patterns."""
+
+    baseline: tuple[str, ...] = ()
+    phase_zero: tuple[str, ...] = ()
+    agile: tuple[str, ...] = ()
+
+    @property
+    def required(self) -> tuple[str, ...]:
+        return (*self.baseline, *self.phase_zero)
+
+    @property
+    def required_paths(self) -> list[str]:
+        return list(dict.fromkeys(rule.partition("#")[0] for rule in self.required))
+
+
+@dataclass(frozen=True, slots=True)
 class Gate:
     """The check that a repository's required rules exist."""
 

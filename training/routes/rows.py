@@ -9,6 +9,7 @@ from pathlib import Path
 from bot.text.reading import Reading, read_issue
 
 HERE = Path(__file__).parent
+MEANINGS = HERE / "meanings.npz"
 WRITTEN = "written"
 
 

@@ -1,0 +1,30 @@
+"""The routing config and rules of a local checkout, for `triagist classify --repo`."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+from bot.config.repository import CONFIG_PATH, parse_config
+from bot.errors import UserError
+from bot.route.survey import folders, survey, wanted
+from bot.route.values import Policy, Project
+
+
+def read_checkout(root: Path) -> tuple[Policy, Project]:
+    try:
+        config = parse_config(_read(root / CONFIG_PATH, "strict")).routing
+    except UnicodeDecodeError as error:
+        raise UserError(f"{CONFIG_PATH} is not UTF-8 text") from error
+    except UserError as error:
+        raise UserError(f"{CONFIG_PATH}: {error}") from error
+    rules = config.rule_files
+    inside = (path for folder in folders(rules) for depth in ("*", "*/*") for path in (root / folder).glob(depth))
+    paths = {path.relative_to(root).as_posix() for path in (*root.glob("*"), *inside)}
+    texts = {path: _read(root / path, "replace") for path in wanted(paths, rules)}
+    return config.policy, survey(paths, texts, rules, None, datetime.now(UTC).isoformat(timespec="seconds"))
+
+
+def _read(file: Path, errors: str) -> str:
+    try:
+        return file.read_text(encoding="utf-8-sig", errors=errors) if file.is_file() else ""
+    except OSError as error:
+        raise UserError(f"cannot read {file}: {error.strerror}") from error
