@@ -31,10 +31,12 @@ Orders are up 12% since the redesign.
 
 def play(title: str | None, body: str | None, *, unfold: bool) -> None:
     with TemporaryDirectory(prefix="triagist-demo-") as folder, Sandbox() as github:
-        repository = github.repository("acme/shop", FILES)
+        repository = github.repository("acme/shop", FILES, installed=False)
         transcript = Transcript(github, repository, unfold)
         transcript.aside("Starting `triagist serve` against a local stand-in for GitHub…")
         with ServerProcess(github, Path(folder), {**UNPACED, "POLL_SECONDS": "0.3"}) as server:
+            github.install(repository)
+            server.settle(within=3)
             story = Story(server, repository, transcript)
             if title is None:
                 story.triage(TITLE, BODY)
@@ -83,7 +85,7 @@ class Story:
         edits = len(comment.edits)
         self._maya.react(comment, content)
         self._transcript.reaction(self._maya.login, content)
-        self._github.wait_until(lambda: len(comment.edits) > edits, timeout=60)
+        self._github.wait_until(lambda: len(comment.edits) > edits and self._maya.login in comment.body, timeout=60)
         self._catch_up()
 
     def _catch_up(self) -> None:
