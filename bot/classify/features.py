@@ -24,6 +24,9 @@ _TAG = re.compile(
 )
 _OWN_MEANING = frozenset(TABLES["forms"]["own_meaning"].split())
 _QUANTITY = re.compile(r"(\d+)(ms|s|sec|min|mb|gb|x)")
+_LINK = re.compile(
+    r"://(?:(?P<docs>docs?\.(?!google)|[\w-]++\.readthedocs\.)|(?:\w++\.)?(?P<design>figma|invisionapp|sketch|zeplin)\.)"
+)
 _ERROR_LOG = re.compile(r"rror|ERROR|xception|Traceback|panic|FATAL|[Ff]ail|[Ss]egmentation")
 
 
@@ -53,6 +56,7 @@ class Features:
     title: Passage
     prose: Passage
     error_log: bool
+    links: set[str]  # the kinds of site that the prose links to
 
     @property
     def concepts(self) -> set[str]:
@@ -73,6 +77,7 @@ def features(reading: Reading) -> Features:
         _passage(title),
         _passage(prose),
         _ERROR_LOG.search(reading.logs, 0, 5_000) is not None,
+        {link.lastgroup or "" for link in _LINK.finditer(prose)},
     )
 
 
@@ -123,6 +128,7 @@ def _cues(seen: Features) -> set[str]:
     cues.update(f"title only {named}" for named in title_types if len(title_types) == 1)
     if not {"fault", "inability", "fix"}.isdisjoint(in_title):
         cues.update(f"faulty {named}" for named in title_types)
+    cues.update(f"link {kind}" for kind in seen.links)
     if seen.error_log:
         cues.add("error log")
     return cues

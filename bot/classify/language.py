@@ -19,7 +19,11 @@ _PLAIN_WORD = re.compile(r"(?<![^\s(¿¡])[^\W\d_][a-zß-ɏḀ-ỿ]+(?=[,.:;?!)]
 
 
 def is_readable(reading: Reading, vocabulary: Container[str]) -> bool:
-    text = _QUOTED.sub(" ", f"{reading.title[:_SAMPLE]}\n{reading.prose[:_SAMPLE]}")
+    text = f"{reading.title[:_SAMPLE]}\n{reading.prose[:_SAMPLE]}"
+    pieces = text.lower().split()
+    if text.isascii() and _OTHER.isdisjoint(pieces) and not _ENGLISH.isdisjoint(pieces):
+        return True
+    text = _QUOTED.sub(" ", text)
     words = [word.lower() for word in _PLAIN_WORD.findall(text)]
     english = sum(word in _ENGLISH for word in words)
     other = sum(word in _OTHER or not word.isascii() for word in words)

@@ -2,18 +2,21 @@
 
 import re
 from functools import lru_cache
+from itertools import compress, count
 
 _ADDRESS = re.compile(r"https?://\S+")
 _TOKEN = re.compile(r"\d++(?:\.[\dx]++)++|[^\W_]++(?:'[a-z]{1,2}\b)?|[.!?:;,](?!\S)|->|[\n→]")
+_ASCII_TOKEN = re.compile(_TOKEN.pattern.replace(r"[^\W_]", "[a-z0-9]"), re.ASCII)  # the same, but quicker
 _ENDING = re.compile(r"(?:ions?|ings?|ness|ies|ied|ly|ed|es|(?<![su])s|e|y)$")
 _DOUBLED = re.compile(r"([bdgmnprt])\1$")
-_DENIAL_STARTS = frozenset({"not", "isn't", "no", "nothing", "unrelated", "don't"})
+_DENIAL_STARTS = frozenset({"not", "isn't", "no", "nothing", "unrelated", "don't", "do"})
+_LONGEST_DENIAL = 9
 _CLAUSE_WORD = r"(?:(?!but |it |the |and |so |just )[^\s.!?:;,]++ )"
 _DENIAL = re.compile(
-    r"(?<![^ ])(?:(?:not|isn't) (?:really |just )?(?:an? |about |related to |asking (?:for|to) (?:an? )?)"
+    r"(?:(?:not|isn't) (?:really |just )?(?:an? |about |related to |asking (?:for|to) (?:an? )?)"
     rf"|(?:not|isn't) (?=slow )|(?:don't|do not) want to |nothing to do with |unrelated to "
     rf"|(?:no|don't|do not) need (?:to |for )?(?:an? )?){_CLAUSE_WORD}{{1,3}}"
-    rf"|(?<![^ ])no {_CLAUSE_WORD}{{1,2}}(?:is |are )?(?:needed|required|necessary|impact|issues?|problems?|concerns?) "
+    rf"|no {_CLAUSE_WORD}{{1,2}}(?:is |are )?(?:needed|required|necessary|impact|issues?|problems?|concerns?) "
 )
 
 BREAKS = frozenset(".!?:;,\n")
@@ -21,7 +24,8 @@ BREAKS = frozenset(".!?:;,\n")
 
 def tokens(text: str) -> list[str]:
     """Lower-case words, version numbers, arrows and the marks that end a clause. Addresses are left out."""
-    return _TOKEN.findall(_ADDRESS.sub(" ", text).lower().replace("’", "'"))
+    text = _ADDRESS.sub(" ", text).lower().replace("’", "'")
+    return (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text)
 
 
 @lru_cache(maxsize=20_000)
@@ -46,6 +50,10 @@ def without_denials(words: list[str]) -> list[str]:
 
     A plain "not" stays with its words, since "does not scale" and "not fast" are complaints.
     """
-    if _DENIAL_STARTS.isdisjoint(words):
-        return words
-    return _DENIAL.sub(", ", " ".join(words) + " ").split(" ")[:-1]
+    kept: list[str] = []
+    done = 0
+    for at in compress(count(), map(_DENIAL_STARTS.__contains__, words)):
+        if at >= done and (denial := _DENIAL.match(" ".join(words[at : at + _LONGEST_DENIAL]) + " ")):
+            kept += [*words[done:at], ","]
+            done = at + denial[0].count(" ")
+    return kept + words[done:] if done else words

@@ -17,8 +17,8 @@ EXAMPLE_FILES = sorted(HERE.glob("examples/*.jsonl"))
 WRITTEN = "model-written"
 
 _SAME_AS = {"bug": "development", "feature": "development"}
-_WEIGHT_BY_ORIGIN = {WRITTEN: 2.0, "title-regex": 0.5}
-_DEVELOPMENT_WEIGHT = 0.8  # trackers are mostly development, which would drown the other types
+_WEIGHT_BY_ORIGIN = {WRITTEN: 2.0, "title-regex": 0.35}
+_DEVELOPMENT_WEIGHT = 0.85  # trackers are mostly development, which would drown the other types
 _FULL_WEIGHT_ROWS = 100  # more rows of one type from one project teach the project, not the type
 _UNNAMED_GROUPS = 10
 
