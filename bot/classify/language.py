@@ -26,7 +26,10 @@ def is_readable(reading: Reading, vocabulary: Container[str]) -> bool:
     text = _QUOTED.sub(" ", text)
     words = [word.lower() for word in _PLAIN_WORD.findall(text)]
     english = sum(word in _ENGLISH for word in words)
-    other = sum(word in _OTHER or not word.isascii() for word in words)
+    accented = sum(not word.isascii() for word in words)
+    if accented == 1 and sum(word_form(word) in vocabulary for word in words) >= max(len(words) - 1, 2):
+        accented = 0  # a name or a loan word: "Slow résumé upload"
+    other = accented + sum(word in _OTHER for word in words)
     if not text.isascii():
         other += len(_OTHER_SCRIPT.findall(text)) // 2
     if other > english and other * 8 > len(words):

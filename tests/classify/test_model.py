@@ -79,6 +79,10 @@ def test_another_language_gets_low_confidence(title):
     assert "English" in result.reasoning
 
 
+def test_one_accented_word_is_not_another_language():
+    assert classified("Slow résumé upload").level() == "high"
+
+
 def test_quoted_foreign_text_in_an_english_issue_is_fine():
     assert classified("Crash when the name is `Приложение`", 'The dialog says "Ошибка записи".').level() == "high"
 
