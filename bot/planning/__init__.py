@@ -1,0 +1,1 @@
+"""`/task parse` on the server: offering a plan, and adding the approved tasks."""

@@ -1,0 +1,143 @@
+"""From a requirements document to tasks that are ready to add."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.errors import UserError
+from bot.extract.actions import find_actions
+from bot.extract.grammar import is_statement
+from bot.extract.names import imperative_name
+from bot.render.escape import fenced, shorten
+from bot.tasks.breakdown.details import one_line
+from bot.tasks.breakdown.draft import Draft, Findings, Place, Rank
+from bot.tasks.breakdown.harvest import Harvest
+from bot.tasks.breakdown.merging import merged
+from bot.tasks.breakdown.naming import Namer, is_sentence, reads_as_command
+from bot.tasks.breakdown.ordering import dependencies, phases_of
+from bot.tasks.breakdown.outline import Node, outline
+from bot.tasks.breakdown.rating import complexity_of, priority_of, tags_of
+from bot.tasks.breakdown.sections import bare, phase_of, role_of
+from bot.tasks.breakdown.statements import SET_ASIDE
+from bot.tasks.values import NewTask
+from bot.text.blocks import parse_blocks
+
+MAX_CHARACTERS = 300_000
+MAX_TASKS = 100
+NO_WORK = "Found no work in this text. Say what should be built, for example as a list of requirements or user stories."
+
+_LONGEST_LINE = 500
+_LONGEST_LIST = 30
+_LONGEST_CODE = 1_200
+# Tag characters and direction overrides would get words past whoever approves the plan.
+_INVISIBLE = re.compile("[\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]")
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    tasks: tuple[NewTask, ...]  # each comes after those that it depends on
+    remarks: tuple[str, ...] = ()  # what whoever approves it should know
+
+
+def break_down(markdown: str, title: str = "") -> Plan:
+    """`title` is that of the issue, if the text is an issue's body."""
+    if len(markdown) > MAX_CHARACTERS:
+        raise UserError(f"The text has more than {MAX_CHARACTERS:,} characters. Break it down one part at a time.")
+    markdown, title = _INVISIBLE.sub("", markdown), _INVISIBLE.sub("", title)
+    root = outline(parse_blocks(markdown))
+    heading = _take_title(root)
+    namer = Namer(heading or title, (node.text for node in root.walk() if node.kind != "code"))
+    found = Harvest(root, namer).found
+    if not found.drafts and (name := _name_of_the_whole(namer, root, bool(title))):
+        opening = next((node.text for node in root.children if node.kind == "paragraph"), "")
+        found.drafts.append(Draft(name, opening, 0, Place(), Rank.SUMMARY))
+    drafts = merged(found, namer)
+    if len(drafts) == 1 and title and (fix := imperative_name(namer.title)).startswith("Fix "):
+        drafts[0].name = fix
+    if len(drafts) > MAX_TASKS or found.is_full:
+        drafts = drafts[:MAX_TASKS]
+        found.remarks.append(f"A plan holds at most {MAX_TASKS} tasks. Break the rest of the text down separately.")
+    return _plan(drafts, found)
+
+
+def chosen(tasks: Sequence[NewTask], places: Sequence[int]) -> list[NewTask]:
+    """The tasks at these places, in this order. Dependencies reach through the tasks that are left out."""
+    renumbered = {old: new for new, old in enumerate(places)}
+    needs: list[set[int]] = []
+    for task in tasks:
+        needs.append({kept for other in task.after for kept in ({other} if other in renumbered else needs[other])})
+    return [replace(tasks[old], after=tuple(sorted(renumbered[other] for other in needs[old]))) for old in renumbered]
+
+
+def _take_title(root: Node) -> str:
+    """Takes the document's own title out of the outline, so that its words give no section a role."""
+    headings = [node for node in root.children if node.kind == "heading"]
+    if not headings or headings[0] is not root.children[0]:
+        return ""
+    first = headings[0]
+    alone = len(headings) == 1 and first.level == 1
+    named = not role_of(first.text) and not phase_of(first.text) and first.level < 7
+    if not (
+        (alone and role_of(first.text) in (None, "excluded", "aside") and len(first.text.split()) > 1)
+        or (named and (len(headings) == 1 or role_of(headings[1].text)))
+    ):
+        return ""
+    root.children[:1] = first.children
+    return bare(first.text) if first.text[:1] != "[" else first.text
+
+
+def _name_of_the_whole(namer: Namer, root: Node, is_issue: bool) -> str | None:
+    """For a text that is one task: an issue's title, a fault, or a few words such as "dark mode"."""
+    if namer.title and (is_issue or reads_as_command(namer.title)):
+        return imperative_name(namer.title, "Fix" if is_statement(namer.title) else "Add")
+    if [node.kind for node in root.children] != ["paragraph"]:
+        return None
+    text = one_line(root.children[0].text)
+    if actions := find_actions(text[:_LONGEST_LINE]):
+        return actions[0].name
+    brief = 1 < len(text.split()) <= 12 and text.isascii() and not is_sentence(text) and not SET_ASIDE.search(text)
+    return imperative_name(text) if brief and not text.endswith(("?", ".", "!")) else None
+
+
+def _plan(drafts: list[Draft], found: Findings) -> Plan:
+    graph, needed = dependencies(drafts, found)
+    order = {old: new for new, old in enumerate(graph.in_order())}
+    phases = phases_of(drafts)
+    tasks = []
+    for place in order:
+        draft = drafts[place]
+        is_core = draft.phase == phases[0] if len(phases) > 1 else not place and len(drafts) > 1
+        criteria, subtasks = _lines(draft.criteria), _lines(draft.subtasks)
+        if max(len(criteria), len(subtasks)) > _LONGEST_LIST:
+            found.remarks.append(f'"{draft.name}" keeps only its first {_LONGEST_LIST} criteria and subtasks.')
+        tasks.append(
+            NewTask(
+                draft.name,
+                shorten(one_line(draft.description or _fallback_description(draft, found)), _LONGEST_LINE),
+                criteria[:_LONGEST_LIST],
+                subtasks[:_LONGEST_LIST],
+                _notes(draft, found),
+                tags=tags_of(draft),
+                priority=priority_of(draft, place in needed, is_core),
+                complexity=complexity_of(draft),
+                after=tuple(sorted(order[earlier] for earlier in graph.needs(place))),
+            )
+        )
+    return Plan(tuple(tasks), tuple(dict.fromkeys(found.remarks))[:10])
+
+
+def _fallback_description(draft: Draft, found: Findings) -> str:
+    said = "; ".join(line.rstrip(".") for line in (draft.criteria or draft.subtasks)[:2])
+    return f"{said}." if said else draft.name
+
+
+def _lines(lines: list[str]) -> tuple[str, ...]:
+    tidy = {line.casefold().rstrip("."): line for line in map(one_line, lines) if line}
+    return tuple(shorten(line, _LONGEST_LINE) for line in tidy.values())
+
+
+def _notes(draft: Draft, found: Findings) -> str:
+    notes = [f"Part of {found.phases[draft.phase]}."] if draft.phase in found.phases and draft.phase else []
+    notes += _lines(draft.notes)[:3]
+    notes += [fenced(code) for code in draft.code[:2] if len(code) <= _LONGEST_CODE]
+    return "\n\n".join(notes)
