@@ -1,6 +1,5 @@
 """`triagist task`: the task commands on a local folder."""
 
-import getpass
 import json
 from collections.abc import Callable
 from datetime import date
@@ -126,7 +125,13 @@ def add(
 
 @task.command()
 @click.argument("task_id", default="next")
-@click.option("--as", "who", default=getpass.getuser, help="Who takes it.  [default: your login name]")
+@click.option(
+    "--as",
+    "who",
+    envvar=["LOGNAME", "USER", "USERNAME"],
+    default="someone",
+    help="Who takes it.  [default: your login name]",
+)
 @force_option
 @folder_options
 def pick(task_id: str, who: str, force: bool, folder: LocalFolder, as_json: bool) -> None:

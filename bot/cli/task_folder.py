@@ -1,10 +1,9 @@
 """A task folder on this machine. Writes are atomic, and one process at a time."""
 
 import functools
-import hashlib
 import os
 import shutil
-import tempfile
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -19,8 +18,6 @@ from bot.tasks.board import Board
 from bot.tasks.reading import A_LINK, NOT_LOADED, TOO_LARGE, file_text, is_candidate
 from bot.tasks.values import DEFAULT_FOLDER, MAX_FILE_BYTES, MAX_FILES, TOO_MANY_FILES, Change
 
-LOCK_SECONDS = 30
-
 
 @dataclass(frozen=True, slots=True)
 class LocalFolder:
@@ -31,10 +28,14 @@ class LocalFolder:
 
     def change(self, decide: Callable[[Board, date], Change]) -> tuple[Board, Change]:
         """Applies what `decide` returns, and gives the folder as it is afterwards."""
+        today = datetime.now().astimezone().date()
+        if not self.path.exists() and not (change := decide(Board({}), today)):
+            return Board({}), change
         try:
+            self.path.mkdir(parents=True, exist_ok=True)
             with self._lock():
                 board = self.read()
-                change = decide(board, datetime.now().astimezone().date())
+                change = decide(board, today)
                 self._apply(change)
         except OSError as error:
             raise UserError(f"Cannot write to {self.path}: {error.strerror or error}") from error
@@ -64,13 +65,21 @@ class LocalFolder:
 
     @contextmanager
     def _lock(self) -> Iterator[None]:
-        from filelock import FileLock  # slow to import, and only writers need it
+        """A lock on the folder itself leaves no file to commit by accident, and ends with its process."""
+        if sys.platform == "win32":  # which cannot lock a folder, but removes the lock file
+            from filelock import FileLock
 
-        # Outside the folder, where nobody can commit it by accident.
-        name = hashlib.sha256(os.fsencode(self.path.resolve())).hexdigest()[:32]
-        lock = Path(tempfile.gettempdir(), f"triagist-tasks-{name}.lock")
-        with FileLock(lock, timeout=LOCK_SECONDS, mode=0o666):
-            yield
+            with FileLock(self.path / ".triagist.lock"):
+                yield
+        else:
+            import fcntl
+
+            descriptor = os.open(self.path, os.O_RDONLY)
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
+                yield
+            finally:
+                os.close(descriptor)
 
 
 def folder_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -29,7 +29,8 @@ async def _branch_holding(ctx: Context, key: str) -> str:
     """An agent must find the file, so a change that is still queued is pushed at once, and the caller runs again."""
     operation = await ctx.db.read(tasks.find, ctx.repo.id, key)
     if operation and operation.state == "queued":
-        if fault := (await ctx.db.read(tasks.read_ledger, ctx.repo.id)).fault:
+        fault = (await ctx.db.read(tasks.read_ledger, ctx.repo.id)).fault
+        if fault and ctx.job.runs > 1:  # by now the push was tried again
             raise UserError(f"The task is taken, but no agent was started, since it cannot be pushed. {fault}")
         await ctx.services.enqueue(pull_job(ctx, PUSH, {"now": True}, key="now"))
         raise Later(1, "waiting for the task to be pushed")

@@ -7,16 +7,14 @@ import sqlalchemy as sa
 
 from bot.github.api import segments
 from bot.github.errors import GitHubError, NotFound
-from bot.github.task_reading import Heads, comes_after, read_folders
+from bot.github.task_reading import Heads, comes_after
 from bot.github.task_writing import create_ref, delete_ref
 from bot.render import task_pull
 from bot.runtime.context import Context
 from bot.runtime.posting import ensure_comment
 from bot.store import jobs, tasks
-from bot.store.tasks import Ledger, Operation
+from bot.store.tasks import Ledger
 from bot.taskflow.ledger import ENDED, PUSH, edit_ledger, pull_job, tell_issue
-from bot.tasks.board import Board
-from bot.tasks.renumbering import merged_twins, plan_moves, renumbered_change, separation
 from bot.tasks.values import ENDED_REFS
 
 Ending = Literal["merged", "dropped", "replaced"]
@@ -45,21 +43,10 @@ async def _settle_merge(ctx: Context, seen: Ledger, heads: Heads) -> None:
             break
         too_late.add(head)
     landed = [operation for operation in pushed if operation.head not in too_late]
-    changes = [operation.change for operation in landed]
-    board = Board((await read_folders(ctx.github, heads.default))[0], seen.last_id)
-    twins = merged_twins(changes, board)
 
     def store(db: sa.Connection, ledger: Ledger) -> None:
         tasks.save(db, ctx.repo.id, (replace(operation, state="merged") for operation in landed))
         tasks.requeue(db, ctx.repo.id, (operation for operation in pushed if operation.head in too_late))
-        if twins:
-            moves = plan_moves(twins, board.next_id)
-            ledger.last_id = max(moves.values())
-            first = Operation(f"separate-{ledger.branch}", separation(changes, twins, moves, board))
-            waiting = tasks.in_state(db, ctx.repo.id, "queued")
-            moved = (replace(old, change=renumbered_change(old.change, twins, moves)) for old in waiting)
-            tasks.forget(db, ctx.repo.id, waiting)  # so that they come after the move
-            tasks.save(db, ctx.repo.id, [first, *moved])
         _leave(db, ctx, ledger, "merged", known_heads=[ledger.head, heads.pull_head])
 
     await edit_ledger(ctx, store, seen)

@@ -33,7 +33,7 @@ STEPS = 12
 async def bring_up_to_date(ctx: Context, *, now: bool) -> None:
     """If GitHub refuses, the changes stay stored, the cause is told once, and we try again from time to time."""
     ledger, queued = await ctx.db.read(tasks.read, ctx.repo.id)
-    if not queued and not ledger.branch:
+    if not (queued or ledger.branch or ledger.fault):
         return
     try:
         if not ledger.branches_made:
@@ -203,6 +203,8 @@ def _cause(error: GitHubError) -> str:
     if any(word in error.message.lower() for word in ("rule", "protected")):
         advice = f"Exempt the branches `{BRANCH_PREFIX}*` from it, or let the App bypass it."
         return f"A branch rule refused the push: `{error.message.replace('`', '')}`. {advice}"
+    if "update failed" in error.message.lower():
+        return f"GitHub cannot create `{BRANCH_PREFIX}*`. If a branch is named just `triagist`, rename it."
     return f"GitHub refused: `{error.message.replace('`', '')}`."
 
 

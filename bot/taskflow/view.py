@@ -3,27 +3,25 @@
 Whoever looks first settles a merge, a closing or a clash of ids, so a late webhook does no harm.
 """
 
+import asyncio
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-
-import sqlalchemy as sa
 
 from bot.errors import Later
 from bot.github.task_reading import Commit, Heads, read_folders, read_fork, read_heads
 from bot.runtime.context import Context
-from bot.store import jobs, tasks
-from bot.store.tasks import Ledger, Operation, State
+from bot.store import tasks
+from bot.store.tasks import Ledger, Operation
 from bot.taskflow.endings import settle_ending
-from bot.taskflow.ledger import PUSH, edit_ledger, pull_job
+from bot.taskflow.ids import renumber, separate_twins
 from bot.tasks.board import Board
 from bot.tasks.merging import applied, merge
-from bot.tasks.renumbering import clashes, plan_moves, renumbered_change, renumbered_side
+from bot.tasks.renumbering import clashes, renumbered_side
 from bot.tasks.values import Files
 
 ATTEMPTS = 20
 LAG_SECONDS = 20
-MOVES_KEPT = 1_000
 
 
 @dataclass(frozen=True)
@@ -66,30 +64,19 @@ async def _combine(ctx: Context, ledger: Ledger, queued: list[Operation], heads:
     if heads.default and heads.branch:
         fork = await read_fork(ctx.github, ctx.config.tasks.folder, heads.default, heads.branch)
     on_default, at_fork, on_branch = await read_folders(ctx.github, heads.default, fork, heads.branch or fork)
+    # In a thread, since the first reading of a large folder would hold up webhooks.
+    default_board = await asyncio.to_thread(Board, on_default, ledger.last_id)
     ours = renumbered_side(at_fork, on_branch, ledger.moves)
     if clashing := clashes(at_fork, ours, on_default):
-        await _renumber(ctx, ledger, clashing, (on_default, ours), ("pushed", "queued"))
+        await renumber(ctx, ledger, clashing, [on_default, ours], "pushed", "queued")
         return None
     merged = files = merge(at_fork, ours, on_default)
+    has_twins = len(default_board.by_id) < len(default_board.all_tasks)
+    if has_twins and await separate_twins(ctx, ledger, Board(merged, ledger.last_id)):
+        return None
     for operation in queued:
         if clashing := clashes(operation.change.before, operation.change.after, files):
-            await _renumber(ctx, ledger, clashing, (files,), ("queued",))
+            await renumber(ctx, ledger, clashing, [files], "queued")
             return None
         files = applied(operation.change, files)
     return View(ledger, queued, heads, fork, on_default, at_fork, on_branch, merged, files)
-
-
-async def _renumber(
-    ctx: Context, seen: Ledger, clashing: Files, sides: tuple[Files, ...], states: tuple[State, ...]
-) -> None:
-    moves = plan_moves(clashing, max(Board(files, seen.last_id).next_id for files in sides))
-
-    def store(db: sa.Connection, ledger: Ledger) -> None:
-        ledger.last_id = max(moves.values())
-        ledger.moves = dict([*ledger.moves.items(), *moves.items()][-MOVES_KEPT:])
-        operations = tasks.in_state(db, ctx.repo.id, *states)
-        moved = (replace(old, change=renumbered_change(old.change, clashing, moves)) for old in operations)
-        tasks.save(db, ctx.repo.id, moved)
-        jobs.add(db, pull_job(ctx, PUSH))
-
-    await edit_ledger(ctx, store, seen)

@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from bot.errors import UserError
-from bot.tasks.spellings import KEYS, KNOWN_KEYS, plain
+from bot.tasks.spellings import KEYS, KNOWN_KEYS, plain, read_priority, read_status
 
 MAX_DEPTH = 20
 
@@ -28,6 +28,10 @@ _LABELLED = re.compile(
     r"(?:^\ufeff?(?:[-*] )?|\| )(?:\*\*)?([A-Za-z][A-Za-z _-]{0,20})(?::\*\*|\*\*:|:)[ \t]*[`*]*([^|\r\n]*)",
     re.MULTILINE,
 )
+_HEADED = re.compile(
+    r"^(?:#{2,3} |\| *\**)(status|priority)(?::?[ \t]*\r?\n\s*|\** *\| *)[`*]*([^|\r\n]*)", re.MULTILINE | re.IGNORECASE
+)
+_STATE = ("status", "priority", "dependencies")
 _PLAIN = re.compile(r"[A-Za-z](?:[\w ./-]*\w)?|\d{4}-\d\d-\d\d", re.ASCII)
 _NOT_TEXT = {"true", "false", "yes", "no", "on", "off", "null", "y", "n"}
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
@@ -62,6 +66,9 @@ class Document:
         field = self.field(name)
         return field.value.strip() if field and isinstance(field.value, str) else ""
 
+    def front_fields(self) -> dict[str, Field]:
+        return {key: field for key, field in self.fields.items() if field.start < self.front_end}
+
     def title(self) -> re.Match[str] | None:
         return _TITLE.search(visible(self.text, self.front_end))
 
@@ -70,19 +77,23 @@ def parse(text: str) -> Document:
     lines = _LONE_CR.sub("\n", text)
     opening = _OPENING.match(lines)
     if not opening:
-        return Document(text, _by_key(_labelled_fields(visible(text))), 0)
+        return Document(text, _body_fields(visible(text)), 0)
     closing = _CLOSING.search(lines, opening.end())
     if not closing:
         raise Unreadable("the front matter has no closing `---` line")
     # `assignee: @name` is invalid YAML, but other task tools write it and it can mean only one thing.
     front = _BARE_HANDLE.sub(r"\1 ", lines[opening.end() : closing.start()])
     try:
-        return Document(text, _by_key(_yaml_fields(front, opening.end())), closing.start())
+        fields = _by_key(_yaml_fields(front, opening.end()))
     except yaml.MarkedYAMLError as error:
         line = lines.count("\n", 0, opening.end() + _place(error.problem_mark)) + 1
         raise Unreadable(f"invalid YAML at line {line}: {error.problem}") from error
     except yaml.YAMLError as error:
         raise Unreadable("invalid YAML: the front matter holds a control character") from error
+    if not fields.keys() & KEYS["status"]:  # then the body may hold it
+        in_body = _body_fields(visible(text, closing.start()))
+        fields |= {key: field for key, field in in_body.items() if key not in fields and KNOWN_KEYS[key] in _STATE}
+    return Document(text, fields, closing.start())
 
 
 def visible(text: str, start: int = 0) -> str:
@@ -121,7 +132,7 @@ def as_yaml(value: Writable, quoted: bool = False) -> str:
 def set_field(text: str, name: str, value: Writable, new_key: str | None = None) -> str:
     document = parse(text)
     field = document.field(name)
-    if not document.front_end:
+    if not document.front_end or (field and field.start > document.front_end):
         return _set_labelled(document, field, new_key or name, value)
     if not field:
         first = next(iter(document.fields.values()), None)
@@ -177,8 +188,11 @@ def _set_labelled(document: Document, field: Field | None, key: str, value: Writ
         return text[: field.start] + gap + words + text[field.end :]
     line, newline = f"**{key.replace('_', ' ').capitalize()}:** {words}", newline_of(text)
     title = document.title()
-    if document.fields:
-        end = line_end(text, max(other.end for other in document.fields.values()))
+    labelled = [
+        other for other in document.fields.values() if not _HEADED.match(text, line_start(text, other.key_start))
+    ]
+    if labelled:
+        end = line_end(text, max(other.end for other in labelled))
         return text[:end] + newline + line + text[end:]
     if title and not _SECTION.search(visible(text), 0, title.start()):
         return text[: title.end()] + newline * 2 + line + text[title.end() :]
@@ -189,18 +203,25 @@ def _set_labelled(document: Document, field: Field | None, key: str, value: Writ
 def _by_key(fields: Iterator[Field]) -> dict[str, Field]:
     found: dict[str, Field] = {}
     for field in fields:
-        key = plain(field.key[:100])
+        key = plain(field.key)
         if found.setdefault(key, field).value != field.value and key in KNOWN_KEYS:
             raise Unreadable(f"`{field.key}` is given twice, with different values")
     return found
 
 
-def _labelled_fields(text: str) -> Iterator[Field]:
+def _body_fields(text: str) -> dict[str, Field]:
+    """`**Status**: done` above the first section, or `Status` as a heading or in a table, followed by a status."""
     section = _SECTION.search(text)
-    for match in _LABELLED.finditer(text, 0, section.start() if section else len(text)):
-        if plain(match[1]) in KNOWN_KEYS:
-            value = match[2].rstrip(" \t`*")
-            yield Field(match[1], value, match.start(1), match.end(1), match.start(2), match.start(2) + len(value))
+    labelled = _LABELLED.finditer(text, 0, section.start() if section else len(text))
+    headed = (match for match in _HEADED.finditer(text) if read_status(match[2]) or read_priority(match[2]))
+    fields = [_field_at(match) for match in labelled if plain(match[1]) in KNOWN_KEYS]
+    _by_key(field for field in fields if plain(field.key) == "status")
+    return {plain(field.key): field for field in reversed([*fields, *map(_field_at, headed)])}
+
+
+def _field_at(match: re.Match[str]) -> Field:
+    value = match[2].rstrip(" \t`*")
+    return Field(match[1], value, match.start(1), match.end(1), match.start(2), match.start(2) + len(value))
 
 
 def _yaml_fields(front: str, offset: int) -> Iterator[Field]:

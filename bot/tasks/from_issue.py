@@ -47,7 +47,7 @@ def _priority_in(label: str) -> str:
 
 def _list_kind(item: Block, blocks: list[Block]) -> str:
     lead_in = blocks[item.lead_in].text if item.lead_in is not None else ""
-    kinds = (SECTIONS.get(plain(words[:100])) for words in (lead_in, *reversed(item.headings)))
+    kinds = (SECTIONS.get(plain(words)) for words in (lead_in, *reversed(item.headings)))
     kind = next(filter(None, kinds), "")
     if kind == "criteria":
         return kind

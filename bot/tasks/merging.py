@@ -128,7 +128,7 @@ def _merge_file(path: str, base: str, ours: str, theirs: str) -> str:
 def _merge_fields(base: Document, ours: Document, theirs: Document) -> str:
     """Their front matter up to its closing line, with each field that only we changed."""
     text, newline = theirs.text[: theirs.front_end], newline_of(theirs.text)
-    for key, field in reversed(list(theirs.fields.items())):
+    for key, field in reversed(list(theirs.front_fields().items())):
         old, mine = base.fields.get(key), ours.fields.get(key)
         if not old or old.value != field.value:
             continue
@@ -141,7 +141,7 @@ def _merge_fields(base: Document, ours: Document, theirs: Document) -> str:
             value = ours.text[mine.start : mine.end]
             text = replace_value(text, field, value) if len(_written(ours, mine)) == 1 else text
     theirs_keys = {KNOWN_KEYS.get(key, key) for key in theirs.fields}
-    for key, field in ours.fields.items():
+    for key, field in ours.front_fields().items():
         if key not in base.fields and KNOWN_KEYS.get(key, key) not in theirs_keys:
             text += newline.join([*_written(ours, field), ""])
     return text

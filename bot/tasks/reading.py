@@ -139,7 +139,7 @@ def _dependencies(document: Document) -> tuple[TaskId, ...]:
             if not isinstance(value, str):
                 raise Unreadable(f"`{field.key}` must be a list of task ids")
             for part in _SEPARATOR.split(_REMARK.sub("", value)):
-                if plain(part[:100]) not in WORDS["nothing"]:
+                if plain(part) not in WORDS["nothing"]:
                     task_id = parse_id(part)
                     found.append(part.strip()[:60] if task_id is None else task_id)
     return tuple(dict.fromkeys(found))

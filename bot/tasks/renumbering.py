@@ -1,10 +1,9 @@
 """Giving a pending task a new id when a person's task has taken its own."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from bot.tasks.actions import naming
-from bot.tasks.board import Board
 from bot.tasks.document import parse
 from bot.tasks.ids import id_in_name, with_number
 from bot.tasks.merging import counterpart, difference, file_name
@@ -60,21 +59,16 @@ def renumbered_change(change: Change, clashing: Files, moves: Moves) -> Change:
     )
 
 
-def merged_twins(changes: Sequence[Change], board: Board) -> Files:
-    """Our new tasks that were merged before we could move them out of the way of a person's."""
-    added = {path: task_id for change in changes for path, task_id in _added(change.before, change.after).items()}
-    return {
-        path: board.files[path]
-        for path, task_id in added.items()
-        if len(twins := board.paths_of.get(task_id, [])) > 1 and path in twins and board.entries[path].task
-    }
+def written_by(changes: Iterable[Change], moves: Moves, files: Files) -> Files:
+    """Those of the files that these changes added, perhaps under an id that has moved since."""
+    added = {path for change in changes for path in _added(change.before, change.after)}
+    return {path: text for path, text in files.items() if path in added or file_name(path) in moves}
 
 
-def separation(changes: Sequence[Change], twins: Files, moves: Moves, board: Board) -> Change:
-    """The change that moves merged twins, with the dependencies on them that came in by the same changes."""
-    ours = {path: board.files[path] for change in changes for path in change.after if path in board.files}
-    moved = _renumbered(ours, _new_ids({}, twins, moves))
-    return difference(f"Renumber {naming(tuple(moves.values()))}", ours, moved, tuple(moves.values()))
+def separation(ours: Files, moves: Moves) -> Change:
+    """Moves a task of ours that was merged beside a person's with the same id, with our dependencies on it."""
+    ids = tuple(_new_ids({}, ours, moves).values())
+    return difference(f"Move a doubled id to {naming(ids)}", ours, renumbered_side({}, ours, moves), ids)
 
 
 def _new_ids(base: Files, ours: Files, moves: Moves) -> dict[int, int]:

@@ -12,9 +12,13 @@ _TABLES: dict[str, dict[str, list[str]]] = tomllib.loads(Path(__file__).with_suf
 _REMARK = re.compile(r"\(| [-–—] |:")
 
 
-@lru_cache(maxsize=1024)
 def plain(word: str) -> str:
     """Without case, spaces, punctuation and emoji, so that `In-Progress` meets `in_progress`."""
+    return _letters(word[:100])
+
+
+@lru_cache(maxsize=1024)
+def _letters(word: str) -> str:
     return "".join(letter for letter in word.casefold() if letter.isalnum())
 
 

@@ -162,3 +162,20 @@ def test_links_are_not_followed(folder, tmp_path):
     (folder.path / "archive").symlink_to(tmp_path / "elsewhere")
     assert "symbolic link" in folder.problems()["2.md"]
     assert "outside the task folder" in folder.says("archive", 1, status=1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Job\n\n## Status\n\nBlocked\n\n## Goal\n",
+        "# Job\n\n| Field | Value |\n|---|---|\n| **Status** | Blocked |\n",
+        "---\nid: 1\n---\n# Job\n\n**Status**: Blocked\n",
+    ],
+)
+def test_a_status_elsewhere_in_the_file(folder, text):
+    folder.write("1.md", text)
+    assert folder.json("show", 1)["task"]["status"] == "blocked"
+    folder.says("done", 1)
+    assert folder.read("1.md") == text.replace("Blocked", "Done")
+    folder.says("status", 1, "pending")
+    assert folder.json("pick", 1, "--as", "ann")["task"]["assignee"] == "ann"

@@ -172,6 +172,16 @@ def test_an_id_that_is_merged_twice_is_separated(team):
     assert board.get(4).dependencies == (5,)
 
 
+def test_a_merge_between_renumbering_and_its_push(team):
+    team.say("/task add Ours\n/task add After --depends-on 3")
+    pull = team.pull
+    team.github.faults.add("POST", "/git/trees", status=None, times=1, action=lambda: team.maya.merge(pull, "squash"))
+    team.do("push", team.repo, {".claude/tasks/3-mine.md": MINE})
+    board = team.merge()
+    assert names(board) == {1: "Job 1", 2: "Job 2", 3: "A person's task", 4: "After", 5: "Ours"}
+    assert board.get(4).dependencies == (5,)
+
+
 def test_moving_the_folder_moves_what_is_pending(new_team):
     team = new_team()
     team.say("/task add First")
