@@ -20,8 +20,9 @@ from tempfile import TemporaryDirectory
 import click
 
 from bot.codebase.archive import archive_entries
-from bot.codebase.building import History, build_index
+from bot.codebase.building import build_index
 from bot.codebase.files import is_secondary, is_worth_reading
+from bot.codebase.history import History
 from bot.codebase.index import CodeIndex
 from bot.codebase.search import search
 from bot.text.reading import Reading, read_issue
@@ -48,7 +49,7 @@ def pack(source: Path, count: int, target: Path) -> list[Path]:
 
 
 def reports(source: Path, paths: list[Path]) -> Iterator[tuple[str, str, str]]:
-    """For the first `raise` with a message in each Python file: the file, its message filled in, and its stack frame."""
+    """For the first `raise` with a message in each Python file: the file, the message filled in, and the frame."""
     for path in paths:
         name = path.relative_to(source).as_posix()
         if path.suffix == ".py" and not is_secondary(name):

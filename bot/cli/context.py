@@ -4,23 +4,27 @@ import os
 import re
 from hashlib import sha256
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from bot.codebase.cache import IndexCache
-from bot.codebase.checkout import git, index_checkout
-from bot.codebase.index import CodeIndex
 from bot.errors import Later, UserError
 from bot.text.reading import Reading
 from bot.text.references import Reference, linked_references, says_nothing_else
 from bot.trackers.ticket import Link, link_to
+
+if TYPE_CHECKING:
+    from bot.codebase.index import CodeIndex
 
 CACHE_BYTES = 256 * 1024 * 1024
 
 _REMOTE = re.compile(r"(?:\w+://)?(?:[^@/]+@)?([^/:]+)(?::\d+/|[:/])([\w.-]+/[\w.-]+?)(?:\.git)?/?")
 
 
-def open_checkout(root: Path) -> CodeIndex:
+def open_checkout(root: Path) -> "CodeIndex":
+    from bot.codebase.cache import IndexCache
+    from bot.codebase.checkout import index_checkout
+
     if not root.is_dir():
         raise UserError(f"{root} is not a folder")
     folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "triagist", "indexes")
@@ -76,6 +80,7 @@ async def _fetch(references: list[Reference], reading: Reading, root: Path, toke
 
 
 def _origin(root: Path, api_url: str) -> str | None:
+    from bot.codebase.checkout import git
     from bot.github.tickets import is_github_address
 
     url = (git(root, "remote", "get-url", "origin") or "").strip()

@@ -5,19 +5,17 @@ import re
 import sqlite3
 from collections.abc import Iterable
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import mkstemp
 
 from bot.codebase import files
+from bot.codebase.history import History
 from bot.codebase.keys import name_key
 from bot.codebase.outline import outline
 
 FORMAT = 1  # An index of another format is built again.
 MAX_PATHS = 100_000
 MAX_SOURCE_BYTES = 200 * 1024 * 1024
-RECENT_DAYS = 30
-RECENT_COMMITS = 100
 UNFINISHED = ".unfinished"
 
 _TABLES = f"""
@@ -46,13 +44,6 @@ Entry = tuple[str, bytes | None]  # a path, with the content if it is worth read
 
 class TooLarge(Exception):
     """The repository can be indexed by its paths only."""
-
-
-@dataclass(frozen=True, slots=True)
-class History:
-    changed: frozenset[str] = frozenset()  # by recent commits
-    is_complete: bool = False
-    is_all_new: bool = False  # the first commit is a recent one
 
 
 def build_index(

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bot.codebase.building import UNFINISHED
+from bot.codebase.findings import CodeFindings
 from bot.codebase.index import CodeIndex
-from bot.codebase.search import CodeFindings, search
+from bot.codebase.search import search
 from bot.text.reading import Reading
 
 ABANDONED_SECONDS = 3600

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
 
-from bot.codebase.building import RECENT_COMMITS, RECENT_DAYS, Entry, History, TooLarge, build_index
+from bot.codebase.building import Entry, TooLarge, build_index
 from bot.codebase.files import is_own, is_worth_reading
+from bot.codebase.history import RECENT_COMMITS, RECENT_DAYS, History
 from bot.codebase.index import CodeIndex
 
 

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from bot.codebase.archive import archive_entries
-from bot.codebase.building import History, TooLarge, build_index
+from bot.codebase.building import TooLarge, build_index
+from bot.codebase.history import History
 
 TOO_LARGE = 3
 MAX_COMPARED_FILES = 300  # GitHub lists no more

@@ -8,6 +8,7 @@ OPENING_WORDS = 3
 GAP = " … "  # where a message has a placeholder
 
 _CLAUSE_END = re.compile(r"[.:!?\]] |\n|\\n")
+_COLOUR = re.compile(r"(?:\x1b|\\x1b|\\u001b|\\033)?\[[\d;]{1,20}+m")
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -16,7 +17,7 @@ def words(text: str) -> list[str]:
 
 
 def clauses(text: str) -> list[str]:
-    return _CLAUSE_END.split(text)
+    return _CLAUSE_END.split(_COLOUR.sub("", text))
 
 
 def name_key(name: str) -> str:

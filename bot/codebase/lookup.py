@@ -4,8 +4,8 @@ import asyncio
 from dataclasses import replace
 
 from bot.codebase.disclosure import suspects_vulnerability
+from bot.codebase.findings import CodeFindings
 from bot.codebase.indexer import indexer_of
-from bot.codebase.search import CodeFindings
 from bot.runtime.context import Context
 from bot.text.reading import Reading
 

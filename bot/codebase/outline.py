@@ -35,7 +35,7 @@ _BRACED_DEFINITION = re.compile(rf"\n[ \t]*+(?:{_MODIFIER} ++)*+(?:{_BY_KEYWORD}
 _ALWAYS_BY_KEYWORD = (".py", ".pyi", ".pyx", ".rb", ".go", ".rs", ".ex", ".exs", ".php", ".lua")
 
 # Comments and docstrings are matched only to be passed over. Adjacent strings are one message.
-_STRING = r"""(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|`[^`]{0,500}+`)"""
+_STRING = r"""(?:"(?:[^"\\\n]++|\\.){0,200}+"|'(?:[^'\\\n]++|\\.){0,200}+'|`[^`]{0,500}+`)"""
 _LITERAL = re.compile(
     rf"""(?=["'`#/])(?:\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)|/\*[\s*].*?(?:\*/|\Z)|(?:# |//)[^\n]*+"""
     rf"""|({_STRING}(?:\s*+\+?\s*+f?{_STRING})*+))""",
@@ -101,7 +101,7 @@ def _numbered(pattern: re.Pattern[str], text: str) -> Iterator[tuple[re.Match[st
 
 def _fragments(literal: re.Match[str]) -> Iterator[Fragment]:
     """The fixed parts of a string, if it is an error message."""
-    if " " not in literal[1]:
+    if len(literal[1].split(maxsplit=1)) < 2:
         return
     before = literal.string[max(0, literal.start() - 120) : literal.start()].rstrip("f \t\n").rpartition("\n")[2]
     message = _SEAM.sub("", literal[1][:2_000])

@@ -33,12 +33,6 @@ class Lead:
     points: int
 
 
-@dataclass(frozen=True, slots=True)
-class CodeFindings:
-    context: CodeContext
-    commit: str
-
-
 def search(index: CodeIndex, reading: Reading) -> CodeContext:
     clues = find_clues(reading)
     frames = list(_frame_leads(index, clues.frames))
@@ -118,14 +112,16 @@ def _messages(index: CodeIndex, clues: Clues) -> Iterator[tuple[str, list[Lead]]
         for at in range(len(words) - 1):
             starts[opening_key(words, at)].append((words, at))
     found: list[str] = []
+    explained: set[int] = set()  # the clauses that a longer message accounts for
     for key, message, strength in index.messages(starts):
         parts = [part.split() for part in message.split(GAP)]
-        points = max(
-            _message_points(strength, parts, words, at, is_quoted=words is not clues.prose)
+        points, clause = max(
+            (_message_points(strength, parts, words, at, is_quoted=words is not clues.prose), id(words))
             for words, at in starts[key][:MAX_REPEATS]
         )
-        if points and not any(message in longer for longer in found):
+        if points and clause not in explained and not any(message in longer for longer in found):
             found.append(message)
+            explained.add(clause)
             places = {place.file: place for place in reversed(index.places_of_message(key, message))}.values()
             points = points if len(places) == 1 else HINT
             yield message, [Lead(place.file, place.line, points) for place in places if len(places) <= MAX_LIKELY_FILES]

@@ -5,7 +5,8 @@ from typing import IO, Any
 
 import httpx
 
-from bot.codebase.building import RECENT_COMMITS, RECENT_DAYS, TooLarge
+from bot.codebase.building import TooLarge
+from bot.codebase.history import RECENT_COMMITS, RECENT_DAYS
 from bot.github.api import RepoApi, segment
 from bot.github.errors import GitHubError, Moved
 

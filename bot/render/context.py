@@ -4,8 +4,8 @@ from collections.abc import Callable
 from urllib.parse import quote
 
 from bot.classify.result import CodeContext, CodeLocation
-from bot.codebase.building import RECENT_DAYS
-from bot.codebase.search import CodeFindings
+from bot.codebase.findings import CodeFindings
+from bot.codebase.history import RECENT_DAYS
 from bot.render import escape
 from bot.trackers.ticket import Link
 
@@ -57,7 +57,7 @@ def _findings(code: CodeContext, show: Callable[[str], str]) -> list[str]:
         (code.component_found is False, "Nothing that the issue names was found in the code"),
         (code.errors_found, f"Error messages in the code: {', '.join(map(show, code.errors_found))}"),
         (code.stack_trace_verified, "The stack trace matches the code"),
-        (code.exception_handling_found, "That code handles exceptions"),
+        (code.exception_handling_found, "That file handles exceptions"),
         (code.git_history_relevant, f"That code changed in the last {RECENT_DAYS} days"),
         (code.project_docs, f"Project docs: {', '.join(map(show, code.project_docs))}"),
     ]

@@ -44,9 +44,9 @@ _COUNTED = re.compile(
     re.IGNORECASE,
 )
 _IN_PASSING = re.compile(
-    r"\b(?:see also|also see|cf|related|relate[sd] to|similar to|(?:un)?like|same as|dup(?:licate|e)? of|after|since"
-    r"|(?:caused|introduced|broken|blocked|fixed|added) (?:by|in)|regress(?:ion|ed) (?:from|in|of|by)|before"
-    r"|depends on|blocks|part of|follow.?up (?:to|on|of|for)|parent|epic|revert)\b"
+    r"\b(?:see also|also see|cf|related|relate[sd](?: to)?|similar to|(?:un)?like|same (?:\w+ )?as|dup(?:licate|e)? of"
+    r"|(?:caused|introduced|broken|blocked|fixed|added) (?:by|in)|regress(?:ion|ed) (?:from|in|of|by)|before|after"
+    r"|since|depends on|blocks|part of|follow.?up (?:to|on|of|for)|parent|epic|revert|testing)\b"
     r"(?:\W{1,3}(?:issue|ticket|pr|pull request)s?)?\W{0,4}$",
     re.IGNORECASE,
 )
