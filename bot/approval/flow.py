@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from bot.approval.offer import Approval, Choice, Item, Offer, Wording
 from bot.approval.requests import read_numbers, read_request
 from bot.errors import UserError
-from bot.github.errors import GitHubError
+from bot.github.errors import DryRun, GitHubError, ReadOnly
 from bot.github.events import Comment
 from bot.render import answers, escape
 from bot.render.offer import PUT_BACK, offer_comment, read_comment, size_of
@@ -70,6 +70,8 @@ def new_offer(kind: Kind, command: Command, heading: str, items: list[Item], **m
 
 
 async def present(ctx: Context, offer: Offer) -> None:
+    if ctx.config.dry_run:
+        raise DryRun(f"offer {len(offer.items)} items")
     offer.takes_reactions &= ctx.config.features.reactions
     await settle(ctx, offer)
 
@@ -118,7 +120,7 @@ async def offer_in(ctx: Context, issue: int, comment_id: int) -> tuple[Offer, Po
 
 async def standing_marks(ctx: Context, issue: int, kinds: Sequence[Kind]) -> dict[str, str]:
     """The marks of the items that were approved or are still on offer, each with the address of its list."""
-    marks = {}
+    marks: dict[str, str] = {}
     for offer in await offers_on(ctx, issue):
         if offer.kind in [kind.name for kind in kinds]:
             post = await find_comment(ctx, issue, offer.key)
@@ -161,7 +163,12 @@ async def carry_out(ctx: Context, offer: Offer, force: bool) -> None:
                 await _apply(ctx, offer, approval)
     finally:
         await ctx.db.write(offers.save, ctx.repo.id, offer)
-    post = await ensure_comment(ctx, offer.issue, offer.key, offer_comment(offer), force=force)
+    try:
+        post = await ensure_comment(ctx, offer.issue, offer.key, offer_comment(offer), force=force)
+    except ReadOnly:
+        if not offer.approvals and not await find_comment(ctx, offer.issue, offer.key):
+            await ctx.db.write(offers.forget, ctx.repo.id, offer)  # Nobody saw it, so its items are still new.
+        raise
     if offer.takes_reactions and not offer.dismissed_by and not post.deleted:
         await watch(ctx, post, VOTES)
     else:

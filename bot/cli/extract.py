@@ -7,18 +7,23 @@ from typing import TextIO
 import click
 
 from bot.cli.files import TEXT_FILE, read_text
-from bot.extract.notes import extract_issues
+from bot.extract.notes import USUAL_LIMIT, extract_issues
 from bot.extract.proposal import Proposal
 
 
 @click.command()
 @click.argument("file", type=TEXT_FILE, default="-")
 @click.option("--format", "output", type=click.Choice(["text", "json"], case_sensitive=False), default="text")
-def extract(file: TextIO, output: str) -> None:
+@click.option(
+    "--limit", type=click.IntRange(min=1), default=USUAL_LIMIT, show_default=True, help="The most to propose."
+)
+def extract(file: TextIO, output: str, limit: int) -> None:
     """Propose issues from the notes in FILE (Markdown or plain text), or from standard input."""
-    extraction = extract_issues(read_text(file))
+    extraction = extract_issues(read_text(file), limit)
     count = len(extraction.proposals)
     summary = f"Extracted {count} issue{'' if count == 1 else 's'} from note content"
+    if extraction.has_more:
+        summary += "; it holds more, so raise --limit to see them"
     if output == "json":
         issues = [asdict(proposal) for proposal in extraction.proposals]
         record = {"issues": issues, "summary": summary, "total_blocks_analyzed": extraction.total_blocks}
@@ -36,4 +41,4 @@ def _shown(number: int, proposal: Proposal) -> str:
         f"   {', '.join(facts)}",
         f"   line {proposal.first_line}: {proposal.rationale}",
     ]
-    return "".join("".join(filter(str.isprintable, line)) + "\n" for line in lines)
+    return "\n".join(lines) + "\n"

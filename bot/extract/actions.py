@@ -4,38 +4,24 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from bot.extract import faults, phrasing
-from bot.extract.cues import hits
+from bot.extract import phrasing
+from bot.extract.cues import Hit, hits
+from bot.extract.entries import OPENERS, entry_phrase
+from bot.extract.faults import from_complaint
 from bot.extract.grammar import (
     DETERMINERS,
-    FUNCTION_WORDS,
-    PRONOUNS,
     is_command,
-    is_statement,
-    mid_sentence,
     protect,
     reveal,
     words_of,
 )
 from bot.extract.markers import PEOPLE, Marked, is_person, owner_after, unmark
+from bot.extract.parts import BACK_REFERENCE, parts_of
 from bot.extract.proposal import Action, Confidence, Strength
-from bot.extract.titles import title_from
-from bot.extract.verbs import HUMAN, NOUN_LIKE, PRIMARY, base_form, is_past, is_verb, is_work_verb
+from bot.extract.setting import Setting
+from bot.extract.titles import title_from, with_topic
+from bot.extract.verbs import HUMAN, NOUN_LIKE, base_form, is_past, is_verb, is_work_verb
 from bot.text.sentences import sentences
-
-
-@dataclass(frozen=True, slots=True)
-class Setting:
-    """How the place of a block changes the reading of its words."""
-
-    floor: Strength = Strength.IMPLIED
-    commands: bool = True  # an imperative asks for work here, unlike in an agenda
-    listed: bool = False  # the block is an entry in a list of work, whatever its wording
-    verb: str = "add"  # for an entry without one
-    confidence: Confidence = "DEFAULT"  # of such an entry
-    tentative: bool = False  # the whole list is
-    reason: str = "An entry in a list of work"
-
 
 LISTED = Setting(Strength.FAINT, listed=True)
 _BY_MARKER = {
@@ -44,33 +30,32 @@ _BY_MARKER = {
     "idea": Setting(Strength.FAINT, listed=True, tentative=True, reason="Marked as an idea"),
 }
 _LONGEST_SENTENCE = 1_200
-_OPENERS = re.compile(
-    r"(?:(?:also|and|but|so|then|next|finally|lastly|first|second|third|please|pls|plus|oh|ok|okay|yes|yeah|just|now|additionally|ideally|eventually|later|maybe|perhaps|possibly"
-    r"|potentially|probably|optionally|definitely|(?:longer|long|short)[ -]term|in the future|in addition|going forward|for now|at some point|btw|always|(?!apply|reply|supply|only|\w*(?:night|week|month|quarter|dai|ear|friend|assemb|fami)ly)[a-z]{4,}ly),? "
-    r"|(?:if|when|once|after|before|for|in|on|as|to|while) [^,]{1,80}, (?!and |or ))+",
-    re.IGNORECASE,
-)
 _ASSIGNED = re.compile(
-    rf"(?:^|(?<=[,;:.-] )|(?<=\band ))({PEOPLE}|^[a-z][\w-]+(?= to )|[Ss]omeone|(?:[Tt]he )?\w+ team) (to|will|is going to|is to|should|needs to|plans to|can you|please) "
+    rf"(?:^|(?<=[,;:.-] )|(?<=\band ))\[?({PEOPLE}|^[a-z][\w-]+(?= to )|[Ss]omeone|(?:[Tt]he )?\w+ team)\]? (to|will"
+    r"|is going to|is to|should|needs to|plans to|can you|please) "
 )
+_LINK = re.compile(r" (?:to|will|should|can you|please) ")
 _HEDGE = re.compile(
-    r"\b(?:maybe|perhaps|possibly|potentially|not sure|might|consider|think about|if we have time|if time permits|tbd)\b",
+    r"\b(?:maybe|perhaps|possibly|potentially|not sure|might|consider (?:\w+ing|whether|if|an?)|think about"
+    r"|if we have time|if time permits|tbd)\b",
     re.IGNORECASE,
 )
 _CONDITION = re.compile(r"(?:if|(?:if and )?when (?:that|this))\b", re.IGNORECASE)
 _HOW_TO = re.compile(r"(?:if|when|to|for (?:more|example|details)|in this case|alternatively)\b.*, ", re.IGNORECASE)
 _NOT_A_TITLE = re.compile(
-    r"(?:(?:[{}]| = |</).*){2}| = .*\(|\b(?:from|off|to|on) (?:of )?(?:the )?(?:next )?agenda\b|\blet (?:me|us) know\b|^\S+ (?:\d+|copyright .*|action|items?)$",
+    r"(?:(?:[{}]| = |</).*){2}| = .*\(|\b(?:from|off|to|on) (?:\w+ ){0,3}agenda\b|\blet (?:me|us) know\b|^\S+ (?:\d+"
+    r"|copyright .*|action|items?)$",
     re.IGNORECASE,
 )
 _TO_THE_READER = re.compile(
-    r"\b(?:you|your|you're|yourself)\b|\bsay h(?:i|ello)\b|^(?:check out|check it|look at|find (?:out )?more|get (?:started|involved|in touch)|reach out|sign up|follow (?:the|these|us)|contact us|give it|consider (?:the|this|an?) "
-    r"|(?:download|watch|open|return|file|report|share|send|ask|search|list|name|link|work|comment|order|group|model|stage|script|style|stream|index|map|flag|host|post|demo|email|set|get|look|agree)\b(?! (?:up|an? |the |into|out|rid|on \w+ing)))",
+    r"\b(?:you|your|you're|yourself)\b|\bsay h(?:i|ello)\b|^(?:check out|check it|look at|find (?:out )?more"
+    r"|get (?:started|involved|in touch)|reach out|sign up|follow (?:the|these|us)|contact us|give it|consider (?:the"
+    r"|this|an?) "
+    r"|(?:download|watch|open|return|file|report|search|list|name|link|work|comment|order|group|model"
+    r"|stage|script|style|stream|index|map|flag|host|post|demo|get|look|agree)\b(?! (?:up|an? |the |into|out"
+    r"|rid|on \w+ing)))",
     re.IGNORECASE,
 )
-_JOINT = re.compile(r"(?:,? (?:and|plus|as well as)|[,;]|, (?=then))(?: ?(?:then|also|and))? (?=(\w[\w-]*) (\S+))")
-_DEPENDS = re.compile(r"\b(?:that|which|when|if|whether|how|where|so|because|by \w+ing|without|who)\b|[;:]| [-–—] ")
-_BACK_REFERENCE = re.compile(r"\b(?:it|them|its|their|this|these|those|there|accordingly|results?|findings|back)\b")
 
 
 def find_actions(text: str, listed: bool = False) -> list[Action]:
@@ -84,6 +69,8 @@ def find_actions(text: str, listed: bool = False) -> list[Action]:
 
 
 def read_sentence(sentence: str, setting: Setting) -> list[Action]:
+    if " " not in sentence and not setting.listed:
+        return []
     sentence = sentence[:_LONGEST_SENTENCE]
     protected = protect(sentence)
     marked = unmark(protected)
@@ -92,7 +79,12 @@ def read_sentence(sentence: str, setting: Setting) -> list[Action]:
     if marked.marker:
         setting = _BY_MARKER[marked.marker]
     reading = _Reading(sentence, protected, marked, setting)
-    actions = reading.assigned() or reading.commanded() or list(reading.cued()) or reading.listed()
+    actions = reading.assigned() or reading.commanded()
+    if setting.verb == "fix" and from_complaint(
+        marked.text
+    ):  # In a list of bugs, "X needs Y" is the bug, not the cure.
+        actions = actions or reading.listed()
+    actions = actions or list(reading.cued()) or reading.listed()
     if (
         marked.marker
         or setting.tentative
@@ -117,6 +109,8 @@ class _Reading:
     def assigned(self) -> list[Action]:
         """ "Kim to update the docs, and Lee will review them"."""
         text, found = self.marked.text, []
+        if not _LINK.search(text):
+            return []
         for match in _ASSIGNED.finditer(text):
             rest = text[match.end() :]
             verb = rest.partition(" ")[0]
@@ -141,10 +135,8 @@ class _Reading:
         if not (is_person(who) or who.lower().endswith(("someone", " team"))) or not verb.islower():
             return False
         if link == "to":
-            return (
-                is_verb(verb)
-                and not who.endswith("s") | is_past(who)
-                or (self.setting.listed and is_work_verb(verb) and not before)
+            return (is_verb(verb) and not who.endswith("s") | is_past(who)) or (
+                self.setting.listed and is_work_verb(verb) and not before
             )
         return (
             verb in HUMAN
@@ -156,7 +148,7 @@ class _Reading:
         if not self.setting.commands:
             return []
         text = self.marked.text
-        opener = _OPENERS.match(text)
+        opener = OPENERS.match(text)
         text = text[opener.end() :] if opener else text
         text = re.sub(r"^@[\w-]+,? ", "", text)
         reminder = text[:16].lower().startswith(("don't forget to", "remember to", "do not forget to"))
@@ -180,7 +172,8 @@ class _Reading:
         )
 
     def cued(self) -> Iterator[Action]:
-        text, taken = self.marked.text, []
+        text = self.marked.text
+        taken: list[Hit] = []
         is_supposed = text.startswith(("If ", "When ", "Unless ")) or text.endswith("?")
         for hit in hits(text, self.setting.floor):
             if is_supposed and (hit.cue.is_complaint or hit.cue.namer == "bug"):
@@ -195,12 +188,14 @@ class _Reading:
                 taken[-1] = hit
         # "The build is slow, so we should cache it" is one piece of work.
         if len(taken) > 1 and taken[0].cue.follows_subject:
-            taken = taken[1:] if not _BACK_REFERENCE.search(taken[1].phrase[:30]) else taken[:1]
+            taken = taken[1:] if not BACK_REFERENCE.search(taken[1].phrase[:30]) else taken[:1]
         for place, hit in enumerate(taken):
             end = taken[place + 1].start if place + 1 < len(taken) else len(text)
             phrase = hit.phrase if end == len(text) else hit.phrase.removesuffix(text[end:])
             start = self.offset + hit.start if place or len(text) > 240 else 0
             confidence = "ALTERNATIVE" if hit.start and _CONDITION.match(text) else hit.cue.confidence
+            if confidence == "RECOMMENDED" and re.search("probably|likely|hope|hoping", hit.words):
+                confidence = "DEFAULT"
             reason = (
                 f'{hit.cue.reason} ("{reveal(hit.words).lower()}")'
                 if len(hit.words) > 2 and not hit.cue.follows_subject
@@ -216,7 +211,7 @@ class _Reading:
 
     def listed(self) -> list[Action]:
         setting = self.setting
-        if not setting.listed or not (phrase := _entry_phrase(self.marked, setting)):
+        if not setting.listed or not (phrase := entry_phrase(self.marked, setting)):
             return []
         # An entry whose verb we had to supply is only implied, unless it is a bug.
         has_verb = (
@@ -249,12 +244,15 @@ class _Reading:
         label = self.marked.label
         named = label if label and is_person(label) and self.setting.confidence == "RECOMMENDED" else None
         owner = owner or self.marked.owner or named or owner_after(self.sentence)
-        parts = _parts(phrase, self.setting.listed)
+        parts = parts_of(phrase, self.setting.listed)
+        topic = self.marked.topic if re.search(r"\w[._]\w|`", self.marked.topic or "") else None
         actions = []
         for place, part in enumerate(parts):
             name = title_from(part.replace(f"({owner})", "") if owner else part)
-            if " " not in name or _NOT_A_TITLE.search(protect(name)):
+            if (" " not in name and name.isascii()) or _NOT_A_TITLE.search(protect(name)):
                 continue
+            if topic and reveal(topic).lower() not in name.lower():
+                name = with_topic(name, reveal(topic))
             words = self._clause_of(parts, place, span) if len(parts) > 1 else self.sentence[span[0] : span[1]]
             actions.append(
                 Action(name, words.strip(" ,;"), self.sentence, confidence, reason, strength, owner and reveal(owner))
@@ -270,48 +268,7 @@ class _Reading:
         return self.sentence[self.protected.rfind(" ", 0, at - 1) + 1 if place else span[0] : at + len(tail)]
 
 
-_ADJECTIVES_TOO = frozenset(
-    "automated distributed encrypted hidden improved nested scheduled shared signed structured unified".split()
-)
 _NEW_CLAUSE = re.compile(r"(?:[;,]|\b(?:and|also|so|but|then)|[-–—]) $")
-
-
-def _entry_phrase(marked: Marked, setting: Setting) -> str | None:
-    """For an entry in a list of work that has no command or cue."""
-    text = _OPENERS.sub("", marked.text, 1) if _OPENERS.match(marked.text) else marked.text
-    first = (words_of(text[:60]) or ["none"])[0]
-    if first in ("none", "n/a", "nothing", "tbd", "see", "thanks", "todo", "no", "not") or first.startswith("http"):
-        return None
-    is_assigned = setting.confidence == "RECOMMENDED"
-    if text.endswith("?") and (question := phrasing.from_question(text)):
-        return question
-    if setting.verb == "fix" and (complaint := faults.from_complaint(text)):
-        return complaint
-    if first in ("don't", "never"):
-        return text if is_assigned else None
-    if marked.topic and not (is_assigned and is_person(marked.topic)):
-        if re.match(r"(?:this|it|there|we)\b.{0,30}\b(?:no|not)\b", text, re.IGNORECASE):
-            return None
-        return phrasing.from_entry(marked.topic, setting.verb)
-    if is_statement(text):
-        return f"fix {mid_sentence(text)}" if setting.verb == "fix" else _from_statement(text) if is_assigned else None
-    is_report = is_past(first) and first not in _ADJECTIVES_TOO and setting.verb != "fix" and base_form(first)
-    is_sentence = first in ("the", "this", "these", "if", "when") and text.endswith(".") and not is_assigned
-    is_description = first.endswith("s") and base_form(first) and words_of(text[:80])[1:2] in (["the"], ["a"], ["an"])
-    return None if is_report or is_sentence or is_description else phrasing.from_entry(text, setting.verb)
-
-
-def _from_statement(text: str) -> str | None:
-    """An action item written as its result ("The compiler will emit a message"), or as what is wrong now."""
-    if ours := re.match(r"(?:we|you|i)(?:'ll| will)? ", text, re.IGNORECASE):
-        return phrasing.from_verb_phrase(text[ours.end() :]) if is_command(text[ours.end() :]) else None
-    subject, will, predicate = text.partition(" will ")
-    if will and not is_statement(subject):
-        return None if subject.lower() in PRONOUNS else phrasing.from_requirement(subject, predicate)
-    complaint = (
-        None if re.search(r"\b(?:was|were|did|had|done|fine|ready|good)\b", text) else faults.from_complaint(text)
-    )
-    return complaint and (complaint if re.search(r" not | unable ", complaint) else "address" + complaint[3:])
 
 
 def _doubt(clause: str, phrase: str) -> str | None:
@@ -321,41 +278,6 @@ def _doubt(clause: str, phrase: str) -> str | None:
         return "Asked as a question"
     lead = clause[: max(0, len(clause) - len(phrase)) + 16]
     hedge = _HEDGE.search(lead) or re.search(
-        r"\b(?:maybe|perhaps|if we have time|if time permits)\W*$", clause[-24:], re.IGNORECASE
+        r"\b(?:maybe|perhaps|if we have time|if time permits)[.!)]*$", clause[-24:], re.IGNORECASE
     )
     return f'Tentative ("{hedge[0].lower().rstrip(".")}")' if hedge else None
-
-
-def _parts(phrase: str, listed: bool) -> list[str]:
-    """ "Add a cache and fix the login" is two pieces of work; "add a cache and document it" is one."""
-    parts, start = [], 0
-    for joint in _JOINT.finditer(phrase):
-        head, tail = phrase[start : joint.start()], phrase[joint.end() :]
-        verb, first = base_form(joint[1]), head.partition(" ")[0].lower()
-        if not verb or (
-            verb != joint[1]
-            and not (
-                joint[1].endswith("ing")
-                and verb in PRIMARY - NOUN_LIKE
-                and not re.search(r"\b(?:by|for|of|on|in|about|from|without) \w+ing ", head)
-            )
-        ):
-            continue
-        if head.count(" ") < 1 or _DEPENDS.search(head) or _BACK_REFERENCE.search(tail[:60]) or not is_work_verb(verb):
-            continue
-        tail = verb + tail[len(joint[1]) :]
-        if (
-            not is_command(tail)
-            or (verb in NOUN_LIKE - {"update", "upgrade"} and joint[2] not in DETERMINERS)
-            or joint[2] in ("and", "or")
-        ):
-            continue
-        both_primary = verb in PRIMARY and first in PRIMARY
-        if both_primary or joint[0].startswith(";") or (not listed and verb in PRIMARY):
-            if not (set(words_of(head)[1:]) & set(words_of(tail[:60])[1:])) - FUNCTION_WORDS - {","} and not re.match(
-                r"\w+ (?:unit )?tests?\W*$", tail
-            ):
-                parts.append(head)
-                start = joint.end()
-    parts.append(phrase[start:])
-    return [parts[0], *(f"{base_form(part.partition(' ')[0])} {part.partition(' ')[2]}" for part in parts[1:])]

@@ -3,59 +3,78 @@
 import re
 from dataclasses import replace
 
+from bot.extract.data import word_list
 from bot.extract.faults import from_complaint
 from bot.extract.grammar import FUNCTION_WORDS, is_command, is_statement, mid_sentence, protect, reveal, stems, words_of
 from bot.extract.proposal import Action, Strength
-from bot.extract.titles import LONGEST_NAME, title_from
+from bot.extract.titles import LONGEST_NAME, title_from, with_topic
 
 _POINTER = re.compile(
     r"^(\S+(?: (?:[a-z]+ing|up|out|into|on|at|about|with|(?:and|or) \w+|(?:an? )?\w+ (?:for|to|of|on|about)))?) "
     r"(it|them|(?:this|that|these|those)(?: (?:issue|problem|idea|one|work|feature|change|further|more))?)"
-    r"(?=$| (?:to|in|on|for|with|from|into|as|by|up|out|across|at|more|\w+ly|\w+er)\b(?<!\bever))(?! (?:\w+ )?(?:possible|easy|easier|clear|clearer|harder)\b)"
+    r"(?=$| (?:to|in|on|for|with|from|into|as|by|up|out|across|at|more|\w+ly"
+    r"|\w+er)\b(?<!\bever))(?! (?:\w+ )?(?:possible|easy|easier|clear|clearer|harder)\b)"
 )
-_EMPTY = FUNCTION_WORDS | frozenset(
-    (
-        "thing things stuff something anything issue issues problem problems way ways work better more further properly same one ones idea ideas it so few lot bit sure"
-        " progress forward best right good well everything details out up back down changes future time happen possible equivalent similar accordingly first"
-        " here there part later again"
-    ).split()
-)
+_EMPTY = FUNCTION_WORDS | word_list("empty")
 _NEW_TOPIC = re.compile(
-    r"\b(?:also|another|additionally|in addition|finally|separately|as well|too|second(?:ly)?|third|lastly|next|then|plus|other)\b",
+    r"\b(?:also|another|additionally|in addition|finally|separately|as well|too|second(?:ly)?|third|lastly|next|then"
+    r"|plus|other)\b",
     re.IGNORECASE,
 )
 _WITHDRAWN = re.compile(
-    r"\b(?:decided (?:against|not to)|(?:was|were|is|got|we) rejected|ruled (?:it |this |that )?out|not worth (?:it|the|doing)|won't (?:do|fix|be doing|pursue)|not going to (?:do|happen|pursue)"
-    r"|(?:already|now|since been) (?:been )?(?:done|fixed|implemented|exists|shipped|merged|resolved)|(?:this|that|it) (?:was|has been|is) (?:done|fixed|resolved|merged)|never ?mind|scratch that|no longer (?:needed|necessary|relevant)"
-    r"|(?:unfortunately|but|however),? (?:this|that|it) (?:does not|doesn't|won't|will not|wouldn't|would not) work|(?:is|that's|it's) out of scope|let's not)\b|^(?:no[,.:]|nope|rejected\b|done\W*$|done (?:in|by)\b|fixed (?:in|by)\b)",
-    re.IGNORECASE,
+    r"\b(?:decided (?:against|not to)|(?:was|were|is|got|we) rejected|ruled (?:it |this |that )?out|not worth (?:it|the"
+    r"|doing)|won't (?:do|fix|be doing|pursue)|not going to (?:do|happen|pursue)"
+    r"|(?:already|now|since been) (?:been )?(?:done|fixed|implemented|exists|shipped|merged|resolved)|(?:this|that"
+    r"|it) (?:was|has been|is) (?:done|fixed|resolved|merged)|never ?mind|scratch that|no longer (?:needed|necessary"
+    r"|relevant)"
+    r"|(?:unfortunately|but|however),? (?:this|that|it) (?:does not|doesn't|won't|will not|wouldn't|would not) work"
+    r"|(?:is|that's|it's) out of scope|let's not)\b|^(?:no[,.:]|nope|rejected\b|done\W*$|done (?:in|by)\b|fixed (?:in"
+    r"|by)\b)"
 )
 _TOPIC_NOISE = re.compile(r"^(?:\d+[.)] |(?:issue|pr|discussion|topic|rfc|proposal): |#\d+ |\[\w+\] )+", re.IGNORECASE)
 _NO_TOPIC = re.compile(
-    r"^@|\breport\b|\b(?:notes|meeting|summary|conclusion|updates?|status|report|details|overview|other|misc\w*)\W*$|^\W*$",
+    r"^@|\breport\b|\b(?:notes|meeting|summary|conclusion|updates?|status|report|details|overview|other|misc\w*)\W*$"
+    r"|^\W*$",
     re.IGNORECASE,
 )
 _LOOSE_PRONOUN = re.compile(
-    r"^(?:\S+ ){1,4}?(?:it(?! (?:\w+ )?(?:possible|easy|easier|clear|harder))|them|this|these)(?:$| (?:to|in|on|for|with|from|into|as|by|up|out|across|behind|more|will|is|\w+ly)\b)"
+    r"^(?:\S+ ){1,4}?(?:it(?! (?:\w+ )?(?:possible|easy|easier|clear|harder))|them|this|these)(?:$| `| (?:to|in|on|for"
+    r"|with|from|into|as|by|up|out|across|behind|more|will|is|\w+ly)\b)"
 )
 _CUE_CLAUSE = re.compile(r"(?:,? (?:and|so|but)|[,;]| -) (?=we\b|it\b|this\b|let's|someone|need|should)")
+_OUR_OBJECT = re.compile(r"(?:When|Whenever|If|After|Once) we \w+ ((?:the |new )?\w+s)\b")
 _DESCRIBED = re.compile(r"(?:\w+, )?((?:\S+ ){0,4}?\S+) (?:is|are|takes?|seems?|looks?|feels?) (?!\w+ed by)")
 _LAST_OBJECT = re.compile(
-    r"\b(?:find|use|have|see|understand|like|about|cover|support|include|handle|address) ([^\s,.]+(?: [^\s,.]+){1,3})\W*$"
+    r"\b(?:find|use|have|see|understand|like|about|cover|support|include|handle"
+    r"|address) ([^\s,.]+(?: [^\s,.]+){1,3})\W*$"
 )
 _ASIDE = re.compile(r" \(.*\)")
-_FIRMNESS = {"ALTERNATIVE": 0, "DEFAULT": 1, "RECOMMENDED": 2}
+_ANOTHER_IDEA = re.compile(
+    r"(?:maybe|perhaps|what (?:if|about)|how about|should we|could we|we (?:may|might)|might|similarly)\b",
+    re.IGNORECASE,
+)
+_ANY_TOPIC = re.compile(
+    r"^\S+(?: up| out| together)? (?:an? similar |(?:an? |the |more )?(?:initial |new |first )?(?:issue|PR|proposal"
+    r"|docs?|tests?|report|RFC|strawman)$)"
+)
 
 
 def is_withdrawn(sentence: str, within: int = 40) -> bool:
     """Whether it takes back what came before. Words further in than `within` are about something else."""
-    found = _WITHDRAWN.search(sentence[: within + 60].replace("’", "'"))
+    found = _WITHDRAWN.search(sentence[: within + 60].replace("’", "'").lower())
     return found is not None and found.start() <= within
+
+
+def leans_on_context(action: Action) -> bool:
+    """Whether it is a passing thought about something said before it, like "We could name this `shell`"."""
+    return action.confidence != "RECOMMENDED" and _LOOSE_PRONOUN.search(action.name) is not None
 
 
 def is_vague(name: str) -> bool:
     """Whether a name says too little to stand alone, like "Fix this"."""
     verb, _, rest = name.partition(" ")
+    if not verb.isascii():
+        return False
     return _EMPTY.issuperset(re.findall(r"\w+", rest.lower())) or (
         verb == "Do" and rest.startswith(("it", "this", "that", "so", "the same"))
     )
@@ -63,9 +82,11 @@ def is_vague(name: str) -> bool:
 
 def resolved(action: Action, previous: str, topic: str) -> Action:
     """With what "it" or "this" stands for, where the clause before or the topic above makes that plain."""
+    if " they " in action.name and (things := _OUR_OBJECT.match(action.sentence)):
+        return replace(action, name=title_from(protect(action.name.replace(" they ", f" {things[1]} ", 1))))
     vague = is_vague(action.name)
     pointer = _POINTER.match(action.name)
-    if not vague and not _LOOSE_PRONOUN.search(action.name):
+    if not vague and not _LOOSE_PRONOUN.search(action.name) and not _ANY_TOPIC.search(action.name):
         return action
     cue = _CUE_CLAUSE.search(action.sentence)
     before = protect(action.sentence[: cue.start()] if cue else previous)
@@ -89,7 +110,7 @@ def resolved(action: Action, previous: str, topic: str) -> Action:
     elif vague and is_command(topic) and action.strength >= Strength.STATED:
         name = topic
     elif topic and not vague:
-        name = f"{action.name} ({topic})"
+        name = with_topic(action.name, topic)
     return replace(action, name=name) if name and len(name) <= LONGEST_NAME else action
 
 
@@ -104,18 +125,16 @@ def merged(first: Action, second: Action, distance: int, in_one_entry: bool) -> 
         or ours == theirs
         or (distance < 3 and (ours < theirs or theirs < ours) and min(len(ours), len(theirs)) > 1)
     ):
-        firmer = distance == 1 and _FIRMNESS[second.confidence] > _FIRMNESS[first.confidence]
+        firmer = distance == 1 and second.confidence == "RECOMMENDED" != first.confidence
         return replace(first, confidence=second.confidence, rationale=second.rationale) if firmer else first
-    if _NEW_TOPIC.search(second.sentence[:60]):
+    if _NEW_TOPIC.search(second.sentence[:60]) and not (in_one_entry and second.confidence == "ALTERNATIVE"):
         return None
     if first.is_complaint and not second.is_complaint and distance <= 2 and second.strength >= Strength.IMPLIED:
         related = stems(first.sentence) & stems(second.sentence)
         return second if in_one_entry or related or first.strength == Strength.FAINT else None
     if in_one_entry:
         return second if first.strength == Strength.FAINT < second.strength else first
-    if second.confidence == "ALTERNATIVE" and second.sentence.startswith(
-        ("If ", "Or ", "Alternatively", "For example", "This ", "That ", "It ", "Could ", "Not sure")
-    ):
+    if second.confidence == "ALTERNATIVE" and distance < 3 and not _ANOTHER_IDEA.match(second.sentence):
         return first
     return first if second.strength == Strength.FAINT and distance == 1 else None
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 
 from bot.extract.data import load_table
 from bot.extract.faults import BROKEN_STATES, POOR_STATES
@@ -47,10 +48,12 @@ for _place, _row in enumerate(_TABLE["cues"]):
     for _word in _row["words"].split():
         _TRIGGERED.setdefault(_word, []).append(_place)
 
+_MOST_REPEATS = 6
 _LETTERS = re.compile(r"[a-z]+")
 _SUPPOSED = re.compile(
     r"\b(?:if|when|whenever|whether|unless|until|once|because|since|before|after|where|what|how|why|while|so that|as"
-    r"|whatever|which|(?:don't|do not|not) (?:think|believe|sure)(?: that)?|(?:is|are) (?:this |it )?something(?: that)?) $",
+    r"|whatever|which|(?:don't|do not|not) (?:think|believe|sure)(?: that)?|(?:is|are) (?:this "
+    r"|it )?something(?: that)?) $",
     re.IGNORECASE,
 )
 
@@ -59,7 +62,11 @@ def hits(sentence: str, floor: Strength) -> Iterator[Hit]:
     """Each cue in a protected sentence that leads to a name, from left to right."""
     triggers = _TRIGGERED.keys() & _LETTERS.findall(sentence.lower())
     places = {place for word in triggers for place in _TRIGGERED[word] if _CUES[place].strength >= floor}
-    found = [(match.start(), place, match) for place in places for match in _compiled(place).finditer(sentence)]
+    found = [
+        (match.start(), place, match)
+        for place in places
+        for match in islice(_compiled(place).finditer(sentence), _MOST_REPEATS)
+    ]
     for start, place, match in sorted(found, key=lambda each: each[:2]):
         cue, subject = _CUES[place], ""
         if cue.follows_subject:

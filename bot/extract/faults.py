@@ -18,6 +18,9 @@ _REMEDIES = {
     "not tested": "test",
     "missing": "add",
     "lacking": "improve",
+    "poor": "improve",
+    "sparse": "expand",
+    "thin": "expand",
     "confusing": "clarify",
     "unclear": "clarify",
     "misleading": "clarify",
@@ -35,7 +38,8 @@ _AUXILIARY = re.compile(
     r" (?=(?:is|are|isn't|aren't|does not|do not|doesn't|don't|can't|cannot|won't|never|no longer|keeps?) )"
 )
 _MAIN_VERB = re.compile(
-    r" (?=(?:[a-z]{3,}[^s\W]s|crash|break|cause|show|return) (?:the|an?|to|when|after|twice|all|too|out) |(?:crash|fail|hang|break|freeze|leak)e?s\b)"
+    r" (?=(?:[a-z]{3,}[^s\W]s|crash|break|cause|show|return|need) (?:the|an?|to|when|after|twice|all|too|out) "
+    r"|gets? \w+ed |(?:crash|fail|hang|break|freeze|leak)e?s\b)"
 )
 
 
@@ -73,6 +77,8 @@ def from_complaint(statement: str) -> str | None:
     verb = _AUXILIARY.search(statement) or _MAIN_VERB.search(statement)
     if not verb or not verb.start() or words_of(statement[:40])[0] in PRONOUNS:
         return None
+    if re.search(r" (?:when|if|after|while|where|that|because) ", statement[: verb.end()]):
+        return None  # That verb belongs to an inner clause: "Crash when the window is resized".
     return from_misbehaviour(statement[: verb.start()], statement[verb.end() :])
 
 
@@ -97,7 +103,7 @@ def from_shortfall(subject: str, rest: str) -> str | None:
         return (
             None
             if verb in ("require", "plan", "use", "do", "include", "allow", "design")
-            else f"{verb} {mid_sentence(subject)} {tail}"
+            else f"{verb} {mid_sentence(subject)} {re.sub('^by ', 'with ', tail)}"
         )
     if quality.endswith(("able", "ible", "safe", "clear", "robust", "consistent", "obvious")) and quality not in (
         "possible",

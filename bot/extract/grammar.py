@@ -2,73 +2,54 @@
 
 import re
 
-from bot.extract.data import load_table
+from bot.extract.data import word_list
 from bot.extract.verbs import NOUN_LIKE, base_form, is_past, is_verb, is_work_verb
 
-DETERMINERS = frozenset(
-    "a all an another any both each every her his its more my our some that the their these this those".split()
-)
-PREPOSITIONS = frozenset(
-    "about across after against around as at before behind between by during for from in inside instead into like of off"
-    " on onto over per than through to towards under until upon via vs with within without".split()
-)
-PRONOUNS = frozenset(
-    "he her him i it me one she that them there these they this those us we what which who you".split()
-)
-AUXILIARIES = frozenset(
-    "am are aren't can can't cannot could couldn't did didn't does doesn't don't had hadn't has hasn't have haven't is isn't"
-    " may might must shall should shouldn't was wasn't were weren't will won't would wouldn't it's that's there's we're"
-    " we've i'm i've we'll i'll they're he's she's you'll you're they'll we'd i'd it'll".split()
-)
-FUNCTION_WORDS = (
-    DETERMINERS
-    | PREPOSITIONS
-    | PRONOUNS
-    | AUXILIARIES
-    | frozenset(
-        "also and be because but do how if just no not now or so then too very when where whether while".split()
-    )
-)
-_SUBORDINATORS = frozenset(
-    "after although as because before but how if once or since so that though unless until what when whenever where"
-    " whether which while who why we i they you it".split()
-)
+DETERMINERS = word_list("determiners")
+PREPOSITIONS = word_list("prepositions")
+PRONOUNS = word_list("pronouns")
+AUXILIARIES = word_list("auxiliaries")
+FUNCTION_WORDS = DETERMINERS | PREPOSITIONS | PRONOUNS | AUXILIARIES | word_list("function_words")
+_SUBORDINATORS = word_list("subordinators")
 _OPENS_AN_OBJECT = DETERMINERS - {"that", "this", "each", "every"}
-_TAKES_A_CLAUSE = frozenset(
-    "agree check confirm decide document ensure explain make mention show specify test verify warn".split()
-)
-_ONLY_VERBS = frozenset(
-    "agrees allows brings varies appears asks became becomes breaks causes comes contains continues crashes depends exists fails feels"
-    " gets gives goes hangs happens helps includes keeps knows lacks lets likes looks makes means needs provides remains"
-    " requires said says seems sounds suggests takes thinks throws wants went works".split()
-)
+_TAKES_A_CLAUSE = word_list("takes_a_clause")
+_ONLY_VERBS = word_list("only_verbs")
+_PROPER_NAMES = word_list("proper_names")
 _OPAQUE = re.compile(
     r"`[^`]{1,200}`|https?://[^\s)>\]]*[^\s)>\].,;:!?]|(?<!\S)\([^()]{1,300}\)|(?<!\w)[\"“][^\"“”]{1,80}[\"”]"
 )
+_MAY_BE_OPAQUE = re.compile(r"[`/(\"“]")
 _PRIVATE = 0xF0000
 _HIDE = {code: _PRIVATE + code for code in range(32, 127)}
 _SHOW = {hidden: code for code, hidden in _HIDE.items()}
 _WORD = re.compile(r"[^\s,;:.!?]+(?:[.,:][^\s,;:.!?]+)*|[,;:]")
 _STEM = re.compile(r"\w+")
 _CLAUSE_START = re.compile(
-    r"[,;:] | [-–—]+ |—|\b(?:but|so|then|because|since|although|though|while|if|when|whether|unless|until|where|which|who|how|why"
-    r"|(?:think|thinks|believe|feel|felt|agreed?|decided|suggests?|suggested|note|noted|said|says|means|concluded|is|clear)(?: that)?"
+    r"[,;:] | [-–—]+ |—|\b(?:but|so|then|because|since|although|though|while|if|when|whether|unless|until|where|which"
+    r"|who|how|why"
+    r"|(?:think|thinks|believe|feel|felt|agreed?|decided|suggests?|suggested|note|noted|said|says|means|concluded|is"
+    r"|clear)(?: that)?"
     r"|that) ",
     re.IGNORECASE,
 )
 _OPENING_ADVERBS = re.compile(
-    r"(?:(?:also|and|or|ideally|maybe|perhaps|probably|currently|right now|now|today|eventually|additionally|similarly|likewise|alternatively|however|still|yes|"
-    r"in general|first|second|third|in the future|going forward|unfortunately|notably|finally|oh|btw|plus|at the moment|for example),? )+",
+    r"(?:(?:also|and|or|ideally|maybe|perhaps|probably|currently|right now|now|today|eventually|additionally|similarly"
+    r"|likewise|alternatively|however|still|yes|"
+    r"in general|first|second|third|in the future|going forward|unfortunately|notably|finally|oh|btw|plus"
+    r"|at the moment|for example),? )+",
     re.IGNORECASE,
 )
 _CLOSING_ADVERBS = re.compile(
-    r"(?:(?:^| )(?:also|still|really|probably|definitely|currently|deliberately|intentionally|just|always|often|sometimes|now|all|both|likely|then|\w+ally))+$"
+    r"(?:(?:^| )(?:also|still|really|probably|definitely|currently|deliberately|intentionally|just|always|often"
+    r"|sometimes|now|all|both|likely|then|\w+ally))+$"
 )
 
 
 def protect(sentence: str) -> str:
     """The same length, with code, addresses, quotations and asides made into single words that no cue can match."""
     plain = sentence.replace("’", "'")
+    if not _MAY_BE_OPAQUE.search(plain):
+        return plain
     return _OPAQUE.sub(lambda span: span[0][0] + span[0][1:-1].translate(_HIDE) + span[0][-1], plain)
 
 
@@ -100,7 +81,7 @@ def is_statement(text: str) -> bool:
             return before != "to"
         if not place or before in DETERMINERS or before in PREPOSITIONS:
             continue
-        if word in _ONLY_VERBS:
+        if word in _ONLY_VERBS or (word in ("need", "seem", "tend", "fail") and after == "to"):
             return True
         if word in _SUBORDINATORS or word in (":", ";", "-") or (word == "to" and is_verb(after)):
             return False
@@ -117,6 +98,10 @@ def is_command(text: str, among_work: bool = False) -> bool:
     if len(words) < 2:
         return False
     verb, second = words[0].split("/")[0], words[1]
+    if second in ("we", "i", "you"):
+        return verb in _TAKES_A_CLAUSE
+    if among_work and second in ("the", "a", "an", "our", "all") and verb.isalpha() and verb not in FUNCTION_WORDS:
+        return is_verb(verb) or not (verb.endswith(("s", "ed", "ing", "ly")) or is_past(verb) or is_statement(text))
     if not (is_verb(verb) if among_work else is_work_verb(verb)) or second in AUXILIARIES or second in ("of", ",", ":"):
         return (
             second == "," and len(words) > 3 and is_work_verb(verb) and is_work_verb(words[2]) and verb not in NOUN_LIKE
@@ -135,7 +120,7 @@ def is_command(text: str, among_work: bool = False) -> bool:
         len(words) < 4 or words[2] in FUNCTION_WORDS or words[3] in PREPOSITIONS
     ):
         return False
-    return (verb in _TAKES_A_CLAUSE and second == "that") or not is_statement(text) and (among_work or len(words) > 2)
+    return (verb in _TAKES_A_CLAUSE and second == "that") or (not is_statement(text) and (among_work or len(words) > 2))
 
 
 def subject_before(text: str, end: int) -> tuple[int, str]:
@@ -187,6 +172,3 @@ def mid_sentence(phrase: str) -> str:
 
 def _is_common(word: str) -> bool:
     return word.split("-")[0].removesuffix("'s") not in _PROPER_NAMES
-
-
-_PROPER_NAMES = frozenset(load_table("names")["proper"].lower().split())

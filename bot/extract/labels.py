@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import cast
 
 from bot.extract.data import load_table
 from bot.extract.proposal import Confidence, Priority
@@ -36,7 +35,7 @@ def labels_for(text: str, topic: str = "") -> tuple[str, ...]:
 
 
 def repository_labels(suggested: Sequence[str], existing: Sequence[str]) -> list[str]:
-    """The repository's own label for each suggestion that has one: "enhancement" for feature, "area/docs" for documentation."""
+    """The repository's own label for each suggestion that has one, such as "area/docs" for documentation."""
     by_meaning = {_GROUP.sub("", name.casefold()): name for name in existing} | {
         name.casefold(): name for name in existing
     }
@@ -47,8 +46,10 @@ def repository_labels(suggested: Sequence[str], existing: Sequence[str]) -> list
 
 def stated_priority(text: str) -> Priority | None:
     text = text.lower().replace("’", "'")
-    urgency = _matching(_PRIORITIES, _PRIORITIES["low"].sub("", text)) or _matching(_PRIORITIES, text)
-    return cast(Priority, urgency[0]) if urgency else None
+    text, is_low = _PRIORITIES["low"].subn("", text)  # First, since "not urgent" holds "urgent".
+    if _PRIORITIES["critical"].search(text):
+        return "critical"
+    return "high" if _PRIORITIES["high"].search(text) else "low" if is_low else None
 
 
 def usual_priority(confidence: Confidence, labels: tuple[str, ...]) -> Priority:

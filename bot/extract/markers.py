@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from bot.extract.data import word_list
 from bot.extract.grammar import FUNCTION_WORDS
 from bot.extract.verbs import base_form
 
@@ -12,11 +13,15 @@ Marker = Literal["action", "bug", "idea", "closed"]
 _NAME = r"(?:@[\w/-]+|[A-Z][\w'-]*(?: [A-Z][\w'-]*\.?)?)"
 PEOPLE = rf"{_NAME}(?:(?:, | and | & | ?/ ?| ?\+ ?){_NAME}){{0,3}}"
 _MARKER = re.compile(
-    r"\[?(?:(?P<action>(?-i:AI|AIs|AP|AR)|actions?(?: items?| points?)?|to[ -]?do|today|next steps?|follow[ -]?ups?|task|feature(?: request)?|enhancement|urgent|critical|blocker|p[0-4]"
+    r"\[?(?:(?P<action>(?-i:AI|AIs|AP|AR)|actions?(?: items?| points?)?|to[ -]?do|today|next steps?|follow[ -]?ups?"
+    r"|task|feature(?: request)?|enhancement|urgent|critical|blocker|p[0-4]"
     r"|(?:must|nice)[ -](?:to[ -])?have|request)"
     r"|(?P<bug>bug|fixme|known issue|regression|defect)|(?P<idea>idea|proposal|suggestion|maybe|wish|stretch(?: goal)?)"
-    r"|(?P<closed>done|fixed|completed?|resolved|shipped|merged|rejected|declined|dropped|cancell?ed|won'?t ?(?:fix|do)|non-goal|out of scope|not doing|yesterday|added|changed|removed|bugfix|example|workaround|last updated|date|status|owner|due|author|link|see))"
-    r"(?: ?#?\d+)?(?: ?[(\[](?P<owner>[^()\[\]]{1,40})[)\]]| (?:for )?(?P<named>@[\w-]+|(?-i:(?!Name|List)[A-Z]\w+))(?=:))?(?:\]:? ?|: ?| [-–—]+>? |(?<=(?-i:TODO)) |(?<=(?-i:FIXME|CTION)) |(?<=(?-i:AI)) (?=@))",
+    r"|(?P<closed>done|fixed|completed?|resolved|shipped|merged|rejected|declined|dropped|cancell?ed|won'?t ?(?:fix|do)"
+    r"|non-goal|out of scope|not doing|yesterday|added|changed|removed|bugfix|example|workaround|warning|disclaimer"
+    r"|last updated|date|status|owner|due|author|link|see))"
+    r"(?: ?#?\d+)?(?: ?[(\[](?P<owner>[^()\[\]]{1,40})[)\]]| (?:for )?(?P<named>@[\w-]+|(?-i:(?!Name"
+    r"|List)[A-Z]\w+))(?=:))?(?:\]:? ?|: ?| [-–—]+>? |(?<=(?-i:TODO)) |(?<=(?-i:FIXME|CTION)) |(?<=(?-i:AI)) (?=@))",
     re.IGNORECASE,
 )
 _LABEL = re.compile(
@@ -25,19 +30,20 @@ _LABEL = re.compile(
 _DECORATION = re.compile(r"(?:[^\w`\"“'\[(@#.$<-]|-+>? |:[\w+-]+:|\(?(?:\d{1,2}|[a-z])[.)] )+")
 _PEOPLE = re.compile(PEOPLE)
 _OWNER_AFTER = re.compile(
-    rf"(?i:\b(?:owner|assignee|assigned to|dri):? )({PEOPLE})|[(\[]({PEOPLE})(?:, [^()\[\]]{{1,24}})?[)\]]\.?$|(?: [-–—]+>? | → )({PEOPLE})\.?$|(?<!\bto)(?<!with)(?<!from)(?<!\bask)(?<!ping) (@[\w-]+)\.?$"
+    rf"(?=[ (\[oOaAdD])(?:(?i:\b(?:owner|assignee|assigned to|dri):? )({PEOPLE})"
+    rf"|[(\[]({PEOPLE})(?:, [^()\[\]]{{1,24}})?[)\]]\.?$|(?: [-–—]+>? | → )({PEOPLE})\.?$"
+    r"|(?<!\bto)(?<!with)(?<!from)(?<!\bask)(?<!ping) (@[\w-]+)\.?$)"
 )
 _CLOSED = re.compile(
     r"^(?:✅|✔|✓|❌|:white_check_mark:|:heavy_check_mark:|:x:)|(?:✅|✔\ufe0f?|✓|:white_check_mark:|:heavy_check_mark:)$"
-    r"|(?:[(\[]|[-–—:>→,] |\. )\[?(?:already |now |this is |status: )?(?:done|fixed|completed?|resolved|shipped|merged|landed|implemented|rejected|declined|dropped|cancell?ed|won'?t ?(?:fix|do)|obsolete|not needed"
-    r"|no longer needed|out of scope)(?:[)\]!]|\.?$|[,:;] | (?:in|by|on|last|yesterday|already|as|via|with|because) )|\b(?-i:DONE|WONTFIX)\b",
+    r"|(?:[(\[]|[-–—:>→,] |\. )\[?(?:already |now |this is |status: )?(?:done|fixed|completed?|resolved|shipped|merged"
+    r"|landed|implemented|rejected|declined|dropped|cancell?ed|won'?t ?(?:fix|do)|obsolete|not needed"
+    r"|no longer needed|out of scope)(?:[)\]!]|\.?$|[,:;] | (?:in|by|on|last|yesterday|already|as|via|with|because) )"
+    r"|\b(?-i:DONE|WONTFIX)\b",
     re.IGNORECASE,
 )
-_NOT_PEOPLE = frozenset(
-    "note notes question q a answer update status decision summary problem goal agreed result context today high low medium optional wip tbd docs backend frontend"
-    " time ability option need needs way how plan plans going nice good best easy hard happy able ready thanks welcome due prior back access migration"
-    " idea proposal changes improvements fixes links steps ways things nothing something everything team all tool script command flag button api endpoint test tests".split()
-)
+_MAY_BE_CLOSED = re.compile(r"[✅✔✓❌]|:x:|check_mark|done|ed\b|complete|won'?t|obsolete|of scope")
+_NOT_PEOPLE = word_list("not_people")
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +97,7 @@ def is_person(words: str) -> bool:
         first in _NOT_PEOPLE
         or first in FUNCTION_WORDS
         or (base_form(first) and first != "mark")
-        or first.endswith(("ing", "tion", "ment"))
+        or first.endswith(("ing", "tion", "ment", "able", "ible"))
     )
     return bool(_PEOPLE.fullmatch(words)) and not plain_word and not re.fullmatch(r"[A-Z]+\d*|v?\d.*", words)
 
@@ -104,4 +110,4 @@ def owner_after(sentence: str) -> str | None:
 
 def is_closed(text: str) -> bool:
     """Whether an entry says of itself that it is done or dropped."""
-    return _CLOSED.search(text) is not None
+    return _MAY_BE_CLOSED.search(text.lower()) is not None and _CLOSED.search(text) is not None

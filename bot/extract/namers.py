@@ -5,23 +5,29 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.extract import faults, phrasing
+from bot.extract.data import word_list
 from bot.extract.grammar import PRONOUNS, mid_sentence
 from bot.extract.phrasing import without_adverbs
+from bot.extract.requirements import from_need, from_requirement
 from bot.extract.verbs import DESCRIPTIVE, IMPROVING, NO_PROMISE, base_form, is_verb, is_work_verb
 
-_VAGUE = frozenset("it this that they these those which there both all things something everything".split())
-_SPEAKERS = frozenset("we i you he she someone somebody anyone everyone one".split())
+_VAGUE = word_list("vague")
+_SPEAKERS = word_list("speakers")
 _STAND_IN = re.compile(
-    r"(?:an? |the |such (?:an? )?|any )?(?:(?:future|later|follow-?up|separate|subsequent|next) (?:\w+ )?(?:rfc|proposal|work|version|release|pr|change|extension|iteration|spec|design)s?|rfc)",
+    r"(?:an? |the |such (?:an? )?|any )?(?:(?:future|later|follow-?up|separate|subsequent|next) (?:\w+ )?(?:rfc"
+    r"|proposal|work|version|release|pr|change|extension|iteration|spec|design)s?|rfc)",
     re.IGNORECASE,
 )
+_TAKES_AN_INFINITIVE = re.compile(r"\b(?:ways?|option|ability|able|time|place|tool\w*|help|support|work)$")
 _THE_DOCUMENT = re.compile(
-    r"\baction items?$|^(?:this|the) (?:rfc|proposal|spec|section|document|doc|list|report|post|note|template)$",
+    r"\baction items?$|^this (?:rfc|proposal|spec|section|document|doc|list|report|post|note|template)$",
     re.IGNORECASE,
 )
 _NOT_A_THING = re.compile(
-    r"(?:\w+ ){0,2}(?:time|ideas?|plans?|need|reason|point|doubt|objections?|updates?|consensus|evidence|guarantee|problem|issue|difference|impact|choice|answer|quorum"
-    r"|agreement|meeting|interest|intention|harm|rush|longer|luck|indication|concerns?|feedback|input|thoughts|changes?|action|dates?|deadline)\b(?! (?:limit|zone|track|templ|form|check))"
+    r"(?:\w+ ){0,2}(?:time|ideas?|plans?|need|reason|point|doubt|objections?|updates?|consensus|evidence|guarantee"
+    r"|problem|issue|difference|impact|choice|answer|quorum"
+    r"|agreement|meeting|interest|intention|harm|rush|longer|luck|indication|concerns?|feedback|input|thoughts|changes?"
+    r"|action|dates?|deadline)\b(?! (?:limit|zone|track|templ|form|check))"
     r"|(?:\w+ )?(?:your|you)\b|(?:to|not|no|nothing|is|are|was|and|or|but|here|now)\b|\W*$",
     re.IGNORECASE,
 )
@@ -68,7 +74,7 @@ def work_verb(said: Wording) -> str | None:
 @_namer
 def promise(said: Wording) -> str | None:
     """ "We will use X" describes a design, and "we will discuss X" a meeting."""
-    if re.match(r"have (?!to|an? )|be able|only", without_adverbs(said.rest)):
+    if re.match(r"have (?!to|an? )|be able|only|make sure|ensure", without_adverbs(said.rest)):
         return None
     phrase = verb(said)
     return None if _first(phrase) in NO_PROMISE else phrase
@@ -76,10 +82,10 @@ def promise(said: Wording) -> str | None:
 
 @_namer
 def thing(said: Wording) -> str | None:
-    wish = re.match(r"(?!an? |some|more )(\S+(?: \S+){0,4}?) to (([a-z]+) .+)", said.rest)
-    if wish and (wish[3] == "be" or (is_verb(wish[3]) and not wish[1].endswith("s"))):
-        if not re.search(r"\b(?:ways?|option|ability|able|time|place|tool\w*|help|support|work)$", wish[1]):
-            return None if wish[1] in PRONOUNS else phrasing.from_requirement(wish[1], wish[2])
+    wanted = re.match(r"(?!an? |some|more )(\S+(?: \S+){0,4}?) to (([a-z]+) .+)", said.rest)
+    is_clause = wanted and (wanted[3] == "be" or (is_verb(wanted[3]) and not wanted[1].endswith("s")))
+    if wanted and is_clause and not _TAKES_AN_INFINITIVE.search(wanted[1]):
+        return None if wanted[1] in PRONOUNS else from_requirement(wanted[1], wanted[2])
     if someone := re.match(r"some(?:one|body) to ", said.rest):
         return phrasing.from_verb_phrase(said.rest[someone.end() :])
     return None if _NOT_A_THING.match(said.rest) else phrasing.from_noun_phrase(said.rest)
@@ -130,6 +136,21 @@ def limitation(said: Wording) -> str | None:
 
 
 @_namer
+def wish(said: Wording) -> str | None:
+    return anything(said) or thing(said)
+
+
+@_namer
+def weak_spot(said: Wording) -> str | None:
+    return f"improve {said.rest}"
+
+
+@_namer
+def ideal(said: Wording) -> str | None:
+    return requirement(said) if re.search(r"\bideally\b", said.cue.string[: said.cue.end()], re.IGNORECASE) else None
+
+
+@_namer
 def undone(said: Wording) -> str | None:
     """ "We haven't yet" "implemented deletion"."""
     done, _, rest = said.rest.partition(" ")
@@ -152,8 +173,8 @@ def supposition(said: Wording) -> str | None:
             if subject.lower() in _SPEAKERS:
                 return phrasing.from_verb_phrase(predicate)
             if not word.endswith("s") or word == "was":
-                able = word in ("could", "can") and not predicate.startswith("be ")
-                return phrasing.from_requirement(subject, f"be able to {predicate}" if able else predicate)
+                able = word in ("could", "can") and not predicate.startswith("be ") and "that" not in said.cue[0]
+                return from_requirement(subject, f"be able to {predicate}" if able else predicate)
     return None
 
 
@@ -165,7 +186,8 @@ def user_ability(said: Wording) -> str | None:
 
 @_namer
 def ability(said: Wording) -> str | None:
-    return phrasing.from_requirement(said.subject, f"be able to {said.rest}")
+    opens_the_sentence = said.cue.string.startswith(said.subject)
+    return from_requirement(said.subject, f"be able to {said.rest}") if opens_the_sentence else None
 
 
 @_namer
@@ -184,10 +206,12 @@ def requirement(said: Wording) -> str | None:
         return _passive(said)
     if _STAND_IN.fullmatch(said.subject):
         return verb(said)
-    expects = _first(said.subject).endswith("ing") and said.subject.count(" ") > 1 and not said.rest.startswith("be ")
+    expects = (
+        bool(phrasing.from_gerund(said.subject)) and said.subject.count(" ") > 1 and not said.rest.startswith("be ")
+    )
     if not said.named or expects:
         return None
-    return phrasing.from_requirement(said.subject, ("not " if said.cue[0].endswith("n't ") else "") + said.rest)
+    return from_requirement(said.subject, ("not " if said.cue[0].endswith("n't ") else "") + said.rest)
 
 
 def _passive(said: Wording) -> str | None:
@@ -207,13 +231,17 @@ def improvement(said: Wording) -> str | None:
         r"be (?:much |a lot )?(?:better|clearer|faster|simpler|easier|smarter|more \w+)(?=\W*$|,)",
         without_adverbs(said.rest),
     )
-    return phrasing.from_requirement(said.subject, said.rest) if better and said.named else None
+    return from_requirement(said.subject, said.rest) if better and said.named else None
 
 
 @_namer
 def potential(said: Wording) -> str | None:
-    if said.subject.lower().endswith(("people", "users", "others")):
+    if said.subject.lower().endswith(("people", "users", "user", "others")):
         return None
+    if said.named and said.rest.startswith("become "):
+        return from_requirement(said.subject, said.rest.replace("become", "be", 1))
+    if said.named and re.match(r"(?:have|gain|get) (?:an?|its own|their own) ", said.rest):
+        return requirement(said)
     if not said.named or said.rest.startswith(("be ", "have ")):
         return _passive(said)
     return requirement(said) if is_work_verb(_first(without_adverbs(said.rest))) else None
@@ -236,7 +264,7 @@ def benefit(said: Wording) -> str | None:
 
 @_namer
 def need(said: Wording) -> str | None:
-    return phrasing.from_need(said.subject, said.rest) if said.named else None
+    return from_need(said.subject, said.rest) if said.named else None
 
 
 @_namer

@@ -5,40 +5,52 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.errors import UserError
-from bot.extract.actions import Setting, read_sentence
-from bot.extract.context import is_vague, is_withdrawn, merged, resolved
+from bot.extract.actions import read_sentence
+from bot.extract.context import is_vague, is_withdrawn, leans_on_context, merged, resolved
 from bot.extract.labels import labels_for, stated_priority, usual_priority
-from bot.extract.markers import is_closed, is_person
+from bot.extract.markers import is_closed, is_person, unmark
 from bot.extract.proposal import Action, Extraction, Proposal, Strength
 from bot.extract.sections import Place, entry_setting, is_label, places, section_kind, work_cell
+from bot.extract.setting import Setting
 from bot.text.blocks import Block, parse_blocks
 from bot.text.sentences import sentences
 
 LONGEST_NOTE = 1_000_000
+MOST_MARKUP = 70_000
+USUAL_LIMIT = 300
 _LONGEST_DESCRIPTION = 1_200
 _NOTES_TITLE = re.compile(
-    r"\b(?:(?:meeting|sync|call|planning|review|workshop|offsite|kick-?off|interview|session|triage|design) notes|notes? from|minutes(?! (?:to|of|after|ago))(?<!\d minutes)|brainstorm\w*|retro(?:spective)?|post-?mortem"
-    r"|stand-?up|action items|(?:weekly|monthly|team|community) (?:sync|meeting|call)|sprint planning|ideas (?:for|from))\b|^notes\b|\bideas$|\bmeeting\b.*\d",
+    r"\b(?:(?:meeting|sync|call|planning|review|workshop|offsite|kick-?off|interview|session|triage|design) notes"
+    r"|notes? from|minutes(?! (?:to|of|after|ago))(?<!\d minutes)|brainstorm\w*|retro(?:spective)?|post-?mortem"
+    r"|stand-?up|action items|(?:weekly|monthly|team|community) (?:sync|meeting|call)|sprint planning|ideas (?:for"
+    r"|from))\b|^notes\b|\bideas$|\bmeeting\b.*\d",
     re.IGNORECASE,
 )
 _NOTES_HEADING = re.compile(
-    r"^\W{0,8}(action items?|attendees|participants|agenda|meeting notes|minutes|brainstorm\w*|what went (?:well|wrong))\W*?(?::|$)",
+    r"^\W{0,8}(action items?|attendees|participants|agenda|meeting notes|minutes|brainstorm\w*|what went (?:well"
+    r"|wrong))\W*?(?::|$)",
     re.IGNORECASE | re.MULTILINE,
 )
 _WORD = re.compile(r"\w[\w+#]*")
 _HAS_ISSUE = re.compile(r"(?<!\bin)(?<!\bfor)(?<!\bof)(?<!\bon)(?<!\bfix) \(?[\w/.-]*#\d+\)?$")
 _INSTRUCTS = re.compile(r"\b[Yy]ou (?:can|may|will need|should|must)\b")
+_REMARK = re.compile(r"[.!] ((?:This|It|That)(?:['’]s| is| one)[^.]*|[^.]{1,24}(?:[.!]|$))")
 _OWNER_COLUMN = re.compile(r"owner|who|assign|responsible|dri", re.IGNORECASE)
 _FINISHED = re.compile(
-    r"\W*(?:done|complete[d]?|fixed|closed|resolved|shipped|merged|rejected|dropped|cancell?ed|won'?t ?(?:fix|do))\b|✅|✔|✓",
+    r"\W*(?:done|complete[d]?|fixed|closed|resolved|shipped|merged|rejected|dropped|cancell?ed|won'?t ?(?:fix|do))\b|✅"
+    r"|✔|✓",
     re.IGNORECASE,
 )
 
 
-def extract_issues(markdown: str) -> Extraction:
+def extract_issues(markdown: str, limit: int = USUAL_LIMIT) -> Extraction:
+    """The first `limit` proposals, in the note's order."""
     check_length(len(markdown))
+    if sum(map(markdown.count, "\n*_~`>|[<&")) > MOST_MARKUP:  # Each of these costs the parser memory.
+        raise UserError(f"The note has more than {MOST_MARKUP:,} line ends and Markdown signs. Give it in parts.")
     blocks = parse_blocks(markdown)
-    return Extraction(tuple(_distinct(_proposals(blocks))), len(blocks))
+    proposals = _distinct(_proposals(blocks, limit * 2), limit + 1)
+    return Extraction(tuple(proposals[:limit]), len(blocks), has_more=len(proposals) > limit)
 
 
 def check_length(characters: int) -> None:
@@ -57,16 +69,17 @@ def looks_like_notes(title: str, body: str | None) -> bool:
     headings = {heading.lower()[:6] for heading in _NOTES_HEADING.findall(body)}
     if not (_NOTES_TITLE.search(title) or len(headings) > 1 or "action" in headings):
         return False
-    return len(extract_issues(body).proposals) > 1
+    return extract_issues(body, limit=1).has_more
 
 
-def _proposals(blocks: Sequence[Block]) -> Iterator[Proposal]:
+def _proposals(blocks: Sequence[Block], most: int) -> Iterator[Proposal]:
     children: dict[int | None, list[Block]] = {}
     for block in blocks:
         children.setdefault(block.parent, []).append(block)
     # A quotation in a conversation repeats someone else, unless the whole note was pasted as one.
     skips_quotes = sum(len(block.text) * (-1 if block.quoted else 4) for block in blocks) > 0
     proposed: set[int] = set()
+    section_of_last: tuple[str, ...] | None = None
     pending: list[Proposal] = []  # a heading's own, which gives way to any in its section
     for index, (block, place) in enumerate(zip(blocks, places(blocks), strict=True)):
         if place.setting is None or block.kind == "code" or (block.quoted and skips_quotes):
@@ -77,15 +90,16 @@ def _proposals(blocks: Sequence[Block]) -> Iterator[Proposal]:
             continue
         details = children.get(index, [])
         setting = _setting(block, place.setting, details, block.parent in proposed)
-        actions = list(_actions(block, place, setting))
-        if details and any(is_withdrawn(detail.text) for detail in details if detail.ticked is None):
+        actions = list(_actions(block, place, setting, most))
+        if block.kind == "paragraph" and block.headings == section_of_last:
+            actions = [each for each in actions if not leans_on_context(each[0])]
+        if actions and any(is_withdrawn(detail.text) for detail in details if detail.ticked is None):
             actions = []
         if actions or block.parent in proposed:
             proposed.add(index)
-        owner = _owner(block, blocks)
         for action, context in actions:
-            pending = []
-            yield _proposal(action, block, place, context, details, owner)
+            pending, section_of_last = [], block.headings
+            yield _proposal(action, block, place, context, details, _owner(block, blocks))
     yield from pending
 
 
@@ -102,6 +116,7 @@ def _setting(block: Block, setting: Setting, details: list[Block], under_a_propo
         return Setting(Strength.ASSIGNED, commands=False)
     if any(detail.kind == "item" for detail in details) and block.ticked is None:
         is_topic = not setting.listed and re.search(r"#\d+|https?://", block.text) is not None
+        is_topic |= not setting.listed and any(is_person(unmark(detail.text).label or "") for detail in details[:20])
         is_group = block.text.count(" ") < 3 or any(detail.ticked is not None for detail in details)
         return replace(setting, listed=setting.listed and not is_group, commands=setting.commands and not is_topic)
     if block.kind == "paragraph" and not setting.listed and _INSTRUCTS.search(block.text):
@@ -111,8 +126,7 @@ def _setting(block: Block, setting: Setting, details: list[Block], under_a_propo
     return setting
 
 
-def _actions(block: Block, place: Place, setting: Setting) -> Iterator[tuple[Action, str]]:
-    """Each action of a block, with the sentences that belong to it."""
+def _actions(block: Block, place: Place, setting: Setting, most: int) -> Iterator[tuple[Action, str]]:
     text = block.text
     if block.kind == "row":
         if any(_FINISHED.match(cell) for _, cell in block.cells if cell.count(" ") < 4):
@@ -124,7 +138,7 @@ def _actions(block: Block, place: Place, setting: Setting) -> Iterator[tuple[Act
     is_one_entry = block.kind != "paragraph" and (setting.listed or len(said) < 3)
     later = replace(setting, listed=False) if setting.listed else setting
     for number, sentence in enumerate(said):
-        if place.is_label and number == len(said) - 1:
+        if (place.is_label and number == len(said) - 1) or len(found) > most:
             break
         if block.kind == "paragraph" and len(said) > 1 and is_label(sentence):
             setting = entry_setting(sentence)
@@ -138,6 +152,11 @@ def _actions(block: Block, place: Place, setting: Setting) -> Iterator[tuple[Act
             action = resolved(action, said[number - 1] if number else "", place.topic)
             if not is_vague(action.name):
                 found.append((number, action))
+    yield from _standing(found, said)
+
+
+def _standing(found: list[tuple[int, Action]], said: list[str]) -> Iterator[tuple[Action, str]]:
+    """Those that are not taken back, each with the sentences that belong to it."""
     for rank, (number, action) in enumerate(found):
         end = max(found[rank + 1][0], number + 1) if rank + 1 < len(found) else len(said)
         after = said[number + 1 : min(end, number + 4)]
@@ -168,7 +187,7 @@ def _proposal(
     ]
     description = "\n".join([context, *bullets])
     labels = labels_for(action.name, " ".join([*block.headings[-1:], place.topic])[:200])
-    stated = stated_priority(context if block.kind == "row" else action.clause)
+    stated = stated_priority(context if block.kind == "row" else " ".join([action.clause, *_REMARK.findall(context)]))
     if not stated and block.headings:
         stated = stated_priority(block.headings[-1][:80])
     return Proposal(
@@ -188,7 +207,7 @@ def _proposal(
     )
 
 
-def _distinct(proposals: Iterator[Proposal]) -> list[Proposal]:
+def _distinct(proposals: Iterator[Proposal], limit: int) -> list[Proposal]:
     """Notes repeat their items in a summary. The firmer wording of each stays."""
     kept: dict[str, Proposal] = {}
     for proposal in proposals:
@@ -198,4 +217,6 @@ def _distinct(proposals: Iterator[Proposal]) -> list[Proposal]:
             proposal.confidence == "RECOMMENDED" and (earlier.confidence != "RECOMMENDED" or proposal.owner)
         ):
             kept[key] = proposal
+        if len(kept) == limit:
+            break
     return list(kept.values())

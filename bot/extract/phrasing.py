@@ -2,28 +2,34 @@
 
 import re
 
+from bot.extract.data import word_list
 from bot.extract.grammar import (
+    AUXILIARIES,
     DETERMINERS,
     FUNCTION_WORDS,
     PREPOSITIONS,
     mid_sentence,
     words_of,
 )
-from bot.extract.verbs import IDLE, VERB_OF_NOUN, base_form, gerund, is_past, is_verb
+from bot.extract.verbs import IDLE, NOUN_LIKE, VERB_OF_NOUN, base_form, is_past, is_verb
 
 ADVERBS = (
-    r"(?:(?:also|still|just|then|first|now|soon|next|maybe|perhaps|even|all|always|instead|at least|at some point|later|further|therefore|too"
+    r"(?:(?:also|still|just|then|first|now|soon|next|maybe|perhaps|even|all|always|instead|at least|at some point|later"
+    r"|further|therefore|too"
     r"|in the future|for example|of course|(?!apply|reply|supply|rely|multiply|comply)[a-z]{3,}ly),? )*"
 )
 _LEADING_ADVERBS = re.compile(f"^{ADVERBS}")
 _PREAMBLE = re.compile(
-    rf"{ADVERBS}(?:(?:try (?:to|and)|attempt to|go ahead and|make sure (?:to|we)|be sure to|remember to|(?:don't|do not) forget to|help(?: me| us)?(?: to)?"
-    r"|(?:start|begin|continue|proceed|look|aim|plan|want|need|have|like|wish|hope|decide|work|take|find time|take some time) to"
+    rf"{ADVERBS}(?:(?:try (?:to|and)|attempt to|go ahead and|make sure (?:to|we)|be sure to|remember to|(?:don't"
+    r"|do not) forget to|help(?: me| us)?(?: to)?"
+    r"|(?:start|begin|continue|proceed|look|aim|plan|want|need|have|like|wish|hope|decide|work|take|find time"
+    r"|take some time) to"
     rf"|do (?:a better job|better|more) (?:of|at|to)|take (?:an?|the) (?:action|ai) to) {ADVERBS})*",
     re.IGNORECASE,
 )
 _BEFORE_GERUND = re.compile(
-    r"(?:be|start|begin|continue|keep|try|(?:be |start |continue |keep )?(?:work|focus)(?:ing)? (?:on|towards?)|invest in|go ahead with|proceed with) (?=[a-z-]+ing\b)",
+    r"(?:be|start|begin|continue|keep|try|(?:be |start |continue |keep )?(?:work|focus)(?:ing)? (?:on|towards?)"
+    r"|invest in|go ahead with|proceed with) (?=[a-z-]+ing\b)",
     re.IGNORECASE,
 )
 _MULLING = re.compile(r"(?:think (?:more )?(?:about|of)|give some thought to) ", re.IGNORECASE)
@@ -43,38 +49,41 @@ _REWORDED = [
     )
 ]
 _CHORE = re.compile(r"(?:do|perform|make) (?:an? |the |some )?(?:\w+ )?(?=(\w+) (?:of|to|into|on) )", re.IGNORECASE)
-_IMPROVED = re.compile(r"(?:an? |some )?(?:much |far )?(?:better|improved|nicer) ", re.IGNORECASE)
+IMPROVED = re.compile(r"(?:an? |some )?(?:much |far )?(?:better|improved|nicer) ", re.IGNORECASE)
 _QUANTITY = re.compile(
-    r"(?:much (?:\w+ ){0,3}way of|some (?:kind|sort|form) of|some|any|enough|a lot of|lots of|a bunch of|maybe|possibly|perhaps|also) ",
+    r"(?:much (?:\w+ ){0,3}way of|some (?:kind|sort|form) of|some|any|enough|a lot of|lots of|a bunch of|maybe"
+    r"|possibly|perhaps|also) ",
     re.IGNORECASE,
 )
 _ABILITY = re.compile(r"(?:an? |the )?(?:ability|possibility) to ", re.IGNORECASE)
 _FAULT = re.compile(
-    r"\b(?:bugs?|crash(?:es)?|leaks?|regressions?|typos?|race conditions?|deadlocks?|segfaults?|broken|flaky|flakiness|wrong|incorrect|failing|glitch(?:es)?"
-    r"|overflow|panic|vulnerability|(?:error|failure|exception|timeout|hang|freeze)s? (?:when|on|in|after|during|while))\b(?! (?:report|track|triage|detect|bount|templ|bash))",
+    r"\b(?:bugs?|crash(?:es)?|leaks?|regressions?|typos?|race conditions?|deadlocks?|segfaults?|broken|flaky|flakiness"
+    r"|wrong|incorrect|failing|glitch(?:es)?"
+    r"|overflow|panic|vulnerability|(?:error|failure|exception|timeout|hang|freeze)s? (?:when|on|in|after|during"
+    r"|while))\b(?! (?:report|track|triage|detect|bount|templ|bash))",
     re.IGNORECASE,
 )
 _WRITTEN = re.compile(
-    r"\b(?:docs?|documentation|guides?|tutorials?|blog post|post|runbooks?|playbooks?|rfc|proposal|readme|faq|write-?up|announcement|notes)$",
+    r"\b(?:docs?|documentation|guides?|tutorials?|blog post|post|runbooks?|playbooks?|rfc|proposal|readme|faq"
+    r"|write-?up|announcement|notes)$",
     re.IGNORECASE,
 )
 _PEOPLE = re.compile(
     r"\b(?:volunteers?|someone|somebody|people|owner|maintainers?|reviewers?|contributors?|mentors?|help)$",
     re.IGNORECASE,
 )
+_THINGS_TOO = word_list("things_too")
+_NEXT_GERUND = re.compile(
+    r"(^(?:and|or) |,? and |, )([a-z]+ing)(?= (?:the|an?|it|them|our|its|all|more|new)\b)|^(and |or )([a-z]+ing)\b"
+)
+_OBJECT_END = re.compile(
+    r"[,;:!?](?: |$)|\.(?: |$)| [-–—] | \(| (?:because|since|so|which|but|when|if|instead|rather|as|before|after|yet"
+    r"|too|at all|anymore)\b"
+)
 _HEAD = re.compile(r" (?:for|of|on|in|to|with|about|that|which|when|from|so)\b|[,:;.(]| - ")
-_USERS = re.compile(
-    r"(?:\w+ ){0,2}(?:users?|customers?|admins?|people|developers?|clients|operators?|authors?|members?|maintainers?|contributors?|visitors?|one)",
-    re.IGNORECASE,
-)
-_EXPECTATION = re.compile(
-    r"(?:be (?:\w+ly |quite |pretty |much |very |more |a lot )?(?:fine|ok|okay|enough|sufficient|simple|trivial|straightforward|doable|ready|done|out|safe|good|back"
-    r"|noted|clear|obvious|rare|unaffected|harmless|a (?:small|simple|quick|last)|no|(?:easy|easier|possible)(?! to| for))|help|suffice|take|land|arrive|go|come|happen|improve|fix|solve"
-    r"|resolve|reduce|mean|make (?:it|this|things)|(?:allow|let|give|get) us|have (?:been|had|\w+ed)|now|already|matter|see|know|(?:not )?(?:affect|change|be a problem)|work(?: fine| now|\W*$))\b",
-    re.IGNORECASE,
-)
 _PASSIVE = re.compile(rf"(?:be|get) {ADVERBS}(?:better )?(\S+?)(?=[,.;!?]?(?: |$))(.*)", re.DOTALL)
-_STATES = frozenset("base use interest require limit relate expect leave consider".split())
+_NEXT_PARTICIPLE = re.compile(r" and ([a-z]+ed)(?= (?:down|in|on|to|for|from|by|with|at|as)\b|\W*$)")
+_STATES = frozenset(["base", "use", "interest", "require", "limit", "relate", "expect", "leave", "consider"])
 
 
 def without_adverbs(phrase: str) -> str:
@@ -108,13 +117,17 @@ def from_verb_phrase(phrase: str) -> str | None:
         or plain in ("never", "go", "better", "either", "otherwise", "most", "yet", "already", "often")
     ):
         return None
+    if rest.partition(" ")[0] in AUXILIARIES:  # "What we want to achieve is …"
+        return None
     if plain == "keep" and rest.startswith(("in mind", "an eye", "you", "going", "it", "that", "this")):
         return None
     return f"{verb} {rest}"
 
 
 def _from_having(rest: str) -> str | None:
-    words = words_of(rest[:120])
+    words = words_of(without_adverbs(rest[:120]))
+    if words[:1] == ["better"] and words[1:] and is_past(words[1]):
+        return None
     if not words or is_past(words[0]) or words[0] in ("been", "to", "no", "it", "this", "that"):
         return None
     if any(word in ("support", "use", "show", "return", "run", "do", "be") for word in words[2:5]):
@@ -131,18 +144,17 @@ def from_gerund(phrase: str) -> str | None:
     if not verb or not rest or verb == first.lower():
         return None
     second = words_of(rest[:60])[:1]
-    if second and (
-        second[0] in VERB_OF_NOUN
-        or second[0] == "started"
-        or second[0] in ("of", "support", "for", "layer", "strategy", "system")
+    if (
+        second
+        and (verb in NOUN_LIKE or second[0] in ("of", "started", "for"))
+        and (
+            second[0] in VERB_OF_NOUN
+            or second[0] == "started"
+            or second[0] in ("of", "support", "for", "layer", "strategy", "system")
+        )
     ):
         return None
     return from_verb_phrase(f"{verb} {_NEXT_GERUND.sub(_base_of_next, rest)}")
-
-
-_NEXT_GERUND = re.compile(
-    r"(^(?:and|or) |,? and |, )([a-z]+ing)(?= (?:the|an?|it|them|our|its|all|more|new)\b)|^(and |or )([a-z]+ing)\b"
-)
 
 
 def _base_of_next(found: re.Match[str]) -> str:
@@ -167,7 +179,7 @@ def from_noun_phrase(phrase: str, verb: str = "add") -> str | None:
         return None
     if ability := _ABILITY.match(phrase):
         return "make it possible to " + phrase[ability.end() :]
-    if (improved := _IMPROVED.match(phrase)) and not phrase.startswith(("way", "ways"), improved.end()):
+    if (improved := IMPROVED.match(phrase)) and not phrase.startswith(("way", "ways"), improved.end()):
         return (
             "improve "
             + ("the " if phrase.startswith(("a ", "an ")) else "")
@@ -208,40 +220,6 @@ def from_noun_phrase(phrase: str, verb: str = "add") -> str | None:
     return f"{verb} {phrase}"
 
 
-_THINGS_TOO = frozenset(
-    "addition analysis audit automation conversion creation documentation evaluation implementation introduction replacement review upgrade migration adoption".split()
-)
-
-
-def from_requirement(subject: str, predicate: str) -> str | None:
-    """ "The API" must "validate tokens"."""
-    predicate = without_adverbs(predicate)
-    subject = mid_sentence(subject)
-    if _EXPECTATION.match(predicate) or not predicate:
-        return None
-    verb, _, rest = predicate.partition(" ")
-    if verb in ("not", "never"):
-        banned, _, rest = without_adverbs(rest).partition(" ")
-        if banned in ("have", "need") or not banned.rstrip(".,").isalpha():
-            return None
-        return f"prevent {subject} from {gerund(banned.rstrip('.,'))} {rest}"
-    if predicate.startswith("be able to "):
-        return f"allow {subject} to {predicate[11:]}"
-    if name := from_passive(subject, predicate):
-        return name
-    if predicate.startswith("be treated as") or is_past(verb):
-        return None
-    if verb == "be":
-        return f"make {subject} {rest}" if rest.partition(" ")[0] not in PREPOSITIONS else f"put {subject} {rest}"
-    if verb in ("include", "have", "contain", "get", "gain", "offer") and rest:
-        return joined("add", rest, "to", subject)
-    if verb == "use" and rest:
-        return joined("use", rest, "for", subject)
-    if verb.rstrip(".,") in IDLE - {"fail", "stay", "remain", "wait", "remember", "end", "survive", "live"}:
-        return None
-    return f"{'have' if _USERS.fullmatch(subject) else 'make'} {subject} {predicate}"
-
-
 def from_passive(subject: str, predicate: str) -> str | None:
     """ "The parser" could "be split in two"."""
     passive = _PASSIVE.match(predicate)
@@ -255,44 +233,12 @@ def from_passive(subject: str, predicate: str) -> str | None:
         return f"have {mid_sentence(subject)} {passive[1]}{rest}"
     if (second := re.match(r" (and|or) ([a-z]+ed)\b", rest)) and (other := base_form(second[2])):
         verb, rest = f"{verb} {second[1]} {other}", rest[second.end() :]
+    rest = _NEXT_PARTICIPLE.sub(
+        lambda found: f" and {base_form(found[1])} it" if base_form(found[1]) else found[0], rest
+    )
     if particle := re.match(r" (?:up|out|down|into(?=\W*$)|at(?=\W*$))\b", rest):
         verb, rest = verb + particle[0], rest[particle.end() :]
     return f"{verb} {mid_sentence(subject)}{rest}"
-
-
-def from_need(subject: str, need: str) -> str | None:
-    """ "The docs" need "updating", or "a search box"."""
-    first = (words_of(need[:60]) or [""])[0]
-    if _USERS.fullmatch(subject):
-        return from_noun_phrase(need)
-    subject = mid_sentence(subject)
-    chore = re.match(
-        r"(?:an? |some |more |a lot of )?(?:\w+ )??([\w-]+)( up)?(?=[.,;!]|$| (?:before|after|to|because|since|as|so|-|and|too|for) ?)",
-        need,
-    )
-    if subject.partition(" ")[0].endswith("ing") and " " in subject:
-        return None
-    if chore and chore[1] in ("work", "love", "attention", "polish", "improvement"):
-        return f"improve {subject}"
-    if chore and (
-        verb := VERB_OF_NOUN.get(chore[1])
-        or (chore[1].endswith(("ing", "update", "fix", "refresh", "bump")) and base_form(chore[1]))
-    ):
-        return (
-            f"{verb}{chore[2] or ''} {subject}"
-            if chore.start(1) < 8 or not chore[1].endswith("ing")
-            else joined("add", need, "to", subject)
-        )
-    if first in PREPOSITIONS or first in ("no", "it", "this", "that", "them", "not"):
-        return None
-    if improved := _IMPROVED.match(need):
-        return joined("improve", need[improved.end() :], "in", subject)
-    return joined("add", need, "to", subject)
-
-
-_OBJECT_END = re.compile(
-    r"[,;:!?](?: |$)|\.(?: |$)| [-–—] | \(| (?:because|since|so|which|but|when|if|instead|rather|as|before|after|yet|too|at all|anymore)\b"
-)
 
 
 def joined(verb: str, thing: str, preposition: str, place: str) -> str:
@@ -304,53 +250,6 @@ def joined(verb: str, thing: str, preposition: str, place: str) -> str:
     if len(head.split()) > 7 or f" {preposition} " in head:
         return f"make {place} {'have' if verb == 'add' else verb} {thing}"
     return f"{verb} {re.sub(r'^(?:any|some) ', '', head)} {preposition} {place}{tail}"
-
-
-_ASKS_HOW = re.compile(
-    r"(how|what|where|when|which(?: \w+)?|who) (?:should|do|can|could|will|would|shall) (?:we|i) (?:want to |need to |best )?(.+)",
-    re.IGNORECASE,
-)
-
-
-def from_question(question: str) -> str | None:
-    """An open question: "How should we version the API?"."""
-    question = question.rstrip("?")
-    if how := _ASKS_HOW.match(question):
-        return f"decide {how[1].lower()} to {how[2]}"
-    if re.match(
-        r"(?:whether|how to|what to|where to) |(?:what|who) (?:happens|owns|should (?:happen|own|be))",
-        question,
-        re.IGNORECASE,
-    ):
-        return f"decide {mid_sentence(question)}"
-    if what := re.match(r"(?:what|which|who)(?: is| are|'s) (.+)", question, re.IGNORECASE):
-        return f"determine {what[1]}"
-    opening = re.match(
-        r"((?:how(?: many \w+| long| much| often)?|what|where|when|which \w+) )?(should|can|could|will|would|is|are|does|do) ",
-        question,
-        re.IGNORECASE,
-    )
-    if not opening:
-        return None
-    words, auxiliary = question[opening.end() :].split(" "), opening[2].lower()
-    linking = auxiliary in ("is", "are")
-    first = 2 if words[0].lower() in DETERMINERS - {"this", "that"} else 1
-    verbs = (n for n in range(first, min(len(words), 7)) if _starts_predicate(words[n], linking))
-    place = first if words[0] in ("we", "it", "there", "this", "they") else next(verbs, None)
-    if place is None or words[0] == "you":
-        return None
-    clause = [*words[:place], *([] if auxiliary == "do" else [auxiliary]), *words[place:]]
-    return f"decide {(opening[1] or 'whether ').lower()}{' '.join(clause)}"
-
-
-def _starts_predicate(word: str, linking: bool) -> bool:
-    if linking:
-        return (
-            word in DETERMINERS
-            or is_past(word)
-            or word.endswith(("able", "ible", "enough", "worth", "necessary", "ing"))
-        )
-    return word in ("be", "also", "need", "stay", "live", "remain", "look", "behave") or is_verb(word)
 
 
 def from_entry(entry: str, verb: str = "add") -> str | None:

@@ -48,3 +48,4 @@ class Proposal:
 class Extraction:
     proposals: tuple[Proposal, ...]
     total_blocks: int
+    has_more: bool = False

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from bot.extract.actions import Setting
 from bot.extract.data import load_table
 from bot.extract.grammar import is_command, is_statement
+from bot.extract.history import YEAR, history_sections
 from bot.extract.markers import is_closed, is_person
 from bot.extract.proposal import Strength
-from bot.extract.verbs import PRIMARY, is_past
+from bot.extract.setting import Setting
+from bot.extract.verbs import PRIMARY
 from bot.text.blocks import Block
 from bot.text.sentences import sentences
 
@@ -17,43 +18,69 @@ _KINDS = {
     kind: re.compile(rf"\b(?:{words.replace(chr(10), '')})(?!\w)") for kind, words in load_table("sections").items()
 }
 _TRIM = re.compile(r"^[\W\d_]+|\s*\([^()]{0,60}\)\W*$|[\W_]+$")
-_VERSION = re.compile(r"(?:^|[\s\[])v?\d+\.\d+(?:\.\d+|\.x)?\b", re.IGNORECASE)
-_DATE = re.compile(r"\b(?:19|20)\d\d\b")
-_CREDIT = re.compile(
-    r"(?:#\d+|@[\w-]+|\b[0-9a-f]{7,10})\)?\.?$|^(?:bugfix|enhancement|change|fix|enh|chg|sec) #\d+", re.IGNORECASE
-)
-_COMMIT = re.compile(r"\((?=[a-f]*\d)[0-9a-f]{7,12}\)|by @[\w-]+ in (?:#\d|http)")
 _INTRODUCES = [
     (kind, re.compile(pattern))
     for kind, pattern in (
-        ("excluded", r"\b(?:won't|will not|not going to|decided (?:not|against)|rejected|ruled out|out of scope|non-goals?|(?:do not|don't) (?:plan|want|intend)|considered (?:the|these|\w+ (?:options|alternatives)))\b"),
-        ("instructions", r"\b(?:you|your|to reproduce|for example|as follows|works (?:like|by)|like (?:this|so))\b"),
-        ("ideas", r"\b(?:could|might|may (?:want|include)|ideas?|possibilit\w+|possible|potential|considering|maybe|nice to have)\b"),
-        ("actions", r"\b(?:action items?|next steps|to-?dos?|follow-?ups?|tasks|(?:we|i)(?:'ll| \w+)? ?(?:will|need|have to|must|plan|intend|agreed|are going|are planning)|we'll|we're (?:going|planning)|agreed (?:on|to)|(?:left|remains?|things|work) to (?:do|be done)|remaining|needs? (?:doing|to (?:be done|happen)))\b"),
-        ("plans", r"\b(?:we (?:\w+ )?(?:should|want|would like|hope|aim)|we'd like|plan(?:s|ned)?|road ?map|goals?|future|priorities|focus(?:ing)? on|working on|missing|wish\w*|improvements|upcoming|asked for|next)\b"),
-        ("done", r"\b(?:we(?: have|'ve)? (?:also |already )?(?:\w+ed|did|made|took|built)|(?:this|the) (?:release|version|update)|were|has been|have been|changes|last (?:week|month|sprint))\b"),
+        (
+            "excluded",
+            r"\b(?:won't|will not|not going to|decided (?:not|against)|rejected|ruled out|out of scope|non-goals?"
+            r"|(?:do not|don't) (?:plan|want|intend)|considered (?:the|these|\w+ (?:options|alternatives)))\b",
+        ),
+        ("instructions", r"\bto reproduce\b"),
+        (
+            "agenda",
+            r"\b(?:you|your|for example|works (?:like|by|as follows)|like (?:this|so)|(?:allows|lets|enables"
+            r"|helps) (?:us|users)|benefits|advantages)\b",
+        ),
+        (
+            "ideas",
+            r"\b(?:could|might|may (?:want|include)|ideas?|possibilit\w+|possible|potential|considering|maybe"
+            r"|nice to have)\b",
+        ),
+        (
+            "actions",
+            r"\b(?:action items?|next steps|to-?dos?|follow-?ups?|tasks|(?:we|i)(?:'ll| \w+)? ?(?:will|need|have to"
+            r"|must|plan|intend|agreed|are going|are planning)|we'll|we're (?:going|planning)|agreed (?:on|to)|(?:left"
+            r"|remains?|things|work) to (?:do|be done)|remaining|needs? (?:doing|to (?:be done|happen)))\b",
+        ),
+        (
+            "plans",
+            r"\b(?:we (?:\w+ )?(?:should|want|would like|hope|aim)|we'd like|plan(?:s|ned)?|road ?map|goals?|future"
+            r"|priorities|focus(?:ing)? on|working on|missing|wish\w*|improvements|upcoming|asked for|next)\b",
+        ),
+        (
+            "done",
+            r"\b(?:we(?: have|'ve)? (?:also |already )?(?:\w+ed|did|made|took|built)|(?:this|the) (?:release|version"
+            r"|update)|were|has been|have been|changes|last (?:week|month|sprint))\b",
+        ),
         ("bugs", r"\b(?:bugs|broken)\b"),
-        ("problems", r"\b(?:problems|issues|gaps|limitations)\b"),
+        ("problems", r"\b(?:problems|issues|gaps|limitations|lessons)\b"),
     )
-]  # fmt: skip
+]
 _OPEN_VERB = re.compile(
-    r"\b(?:should|must|will|to) ([a-z]+)(?: the following(?: \w+)?| these(?: \w+)?)?$|^([a-z]+)(?: the following(?: \w+)?| these(?: \w+)?)?$"
+    r"\b(?:should|must|will|to) ([a-z]+)(?: the following(?: \w+)?| these(?: \w+)?)?$"
+    r"|^([a-z]+)(?: the following(?: \w+)?| these(?: \w+)?)?$"
 )
 _NAMES_WORK = re.compile(
-    r"\b(?:action|task|todo|to do|work|item|follow|next step|what|description|title|summary|feature|idea|fix|issue|bug|improvement)",
+    r"\b(?:action|task|todo|to do|work|item|follow|next step|what|description|title|summary|feature|idea|fix|issue|bug"
+    r"|improvement)",
     re.IGNORECASE,
 )
 _LONGEST_LABEL = 60
+_BELOW_HEADINGS = 7  # the level of a bold line or a label
+_SHORT_LIVED = ("done", "excluded", "instructions")
 
 _PROSE = Setting()
 _OPEN = Setting(Strength.FAINT)
+_PLAINLY_STATED = Setting(Strength.STATED, commands=False)
 _MARKED_ONLY = Setting(Strength.ASSIGNED, commands=False)
 # For each kind of section: how its paragraphs are read, and how its list entries are.
 _SETTINGS: dict[str | None, tuple[Setting, Setting]] = {
     None: (_PROSE, _PROSE),
-    "done": (_MARKED_ONLY, _MARKED_ONLY),
+    "history": (_MARKED_ONLY, _MARKED_ONLY),
+    "done": (_PLAINLY_STATED, _PLAINLY_STATED),
     "instructions": (_MARKED_ONLY, _MARKED_ONLY),
-    "background": (Setting(Strength.STATED, commands=False),) * 2,
+    "background": (_PLAINLY_STATED, _PLAINLY_STATED),
     "agenda": (_PROSE, Setting(commands=False)),
     "problems": (_OPEN, _OPEN),
     "questions": (
@@ -72,7 +99,7 @@ _SETTINGS: dict[str | None, tuple[Setting, Setting]] = {
     "maybe": (_OPEN, Setting(Strength.FAINT, listed=True, tentative=True, reason="Listed as a possibility")),
     "ideas": (_OPEN, Setting(Strength.FAINT, listed=True, reason="Listed among ideas")),
 }
-_PAST_OR_PLANNED = ("plans", "bugs", "ideas", "problems")
+_PAST_OR_PLANNED = ("plans", "bugs", "ideas", "problems", "done")
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,13 +117,13 @@ def section_kind(title: str) -> str | None:
 
 def is_label(line: str) -> bool:
     """Whether a line such as "Action items:" is a heading without the markup."""
-    is_short = len(line) < 40 and (line.endswith(":") or (line.count(" ") < 3 and line[-1].isalpha()))
+    is_short = len(line) < 40 and (line.endswith(":") or (line.count(" ") < 3 and line[-1:].isalpha()))
     return is_short and section_kind(line) is not None and not is_statement(line) and not is_command(line)
 
 
 def entry_setting(label: str) -> Setting:
     """For the lines that follow a label, such as "Action items:", within one paragraph."""
-    return _SETTINGS.get(section_kind(label), _SETTINGS["done"])[1]
+    return _SETTINGS.get(section_kind(label), _SETTINGS["history"])[1]
 
 
 def places(blocks: Sequence[Block]) -> Iterator[Place]:
@@ -104,10 +131,25 @@ def places(blocks: Sequence[Block]) -> Iterator[Place]:
     inside: dict[int, Place] = {}  # how a parent or a lead-in has the entries under it read
     stack: list[tuple[int, str | None, str]] = []
     parents = {block.parent for block in blocks} | {block.lead_in for block in blocks}
-    history = _history_sections(blocks)
+    history = history_sections(blocks)
+    opened_at = 0
     for index, block in enumerate(blocks):
-        level = block.level if block.kind == "heading" else 7 if _is_pseudo_heading(block, index in parents) else 0
+        level = (
+            block.level
+            if block.kind == "heading"
+            else _BELOW_HEADINGS
+            if _is_pseudo_heading(block, index in parents)
+            else 0
+        )
+        if (
+            stack
+            and stack[-1][0] == _BELOW_HEADINGS
+            and stack[-1][1] in _SHORT_LIVED
+            and _starts_afresh(block, index - opened_at)
+        ):
+            stack.pop()
         if level:
+            opened_at = index
             while stack and stack[-1][0] >= level:
                 stack.pop()
             outer, topic = stack[-1][1:] if stack else (None, "")
@@ -116,12 +158,12 @@ def places(blocks: Sequence[Block]) -> Iterator[Place]:
                 (
                     level,
                     _within(outer, own, block),
-                    topic if own or _DATE.search(block.text) else block.text.rstrip(":"),
+                    topic if own or YEAR.search(block.text) else block.text.rstrip(":"),
                 )
             )
         kind, topic = stack[-1][1:] if stack else (None, "")
         if block.headings in history and kind != "bugs":
-            kind = "done"
+            kind = "history"
         above = inside.get(block.parent if block.parent is not None else -1)
         if block.lead_in is not None and block.lead_in in inside:
             above = inside[block.lead_in]
@@ -135,6 +177,11 @@ def places(blocks: Sequence[Block]) -> Iterator[Place]:
         yield replace(place, is_label=True) if level and (block.kind == "heading" or own) else place
 
 
+def _starts_afresh(block: Block, distance: int) -> bool:
+    """A label such as "**Attendees**" covers the paragraph or list after it, not the rest of the note."""
+    return distance > 1 and block.kind == "paragraph" and not block.level
+
+
 def _is_pseudo_heading(block: Block, leads_a_list: bool) -> bool:
     if block.kind != "paragraph" or block.level or len(block.text) > _LONGEST_LABEL or "\n" in block.text:
         return False
@@ -145,7 +192,7 @@ def _within(outer: str | None, own: str | None, heading: Block) -> str | None:
     if outer == "excluded" and own not in ("actions", "plans", "questions"):
         return outer
     if (
-        outer == "done"
+        outer in ("done", "history")
         and own in _PAST_OR_PLANNED
         and not re.search(r"known|next|future|upcoming|plan|lesson|wrong", heading.text, re.IGNORECASE)
     ):
@@ -155,38 +202,6 @@ def _within(outer: str | None, own: str | None, heading: Block) -> str | None:
     if own is None and outer == "agenda":
         return None
     return own or outer
-
-
-def _history_sections(blocks: Sequence[Block]) -> set[tuple[str, ...]]:
-    """The sections of a changelog: under a released version, or mostly in the past tense or credited to a change."""
-    entries: dict[tuple[str, ...], list[Block]] = {}
-    for block in blocks:
-        entries.setdefault(block.headings, []).append(block)
-    found = set()
-    for headings, section in entries.items():
-        if sum(bool(_COMMIT.search(block.text[-60:])) for block in section) * 2 > len(section):
-            found.add(headings)
-        version = next((heading for heading in headings if _VERSION.search(heading[:60])), None)
-        if version is None or any(
-            re.search(
-                r"road ?map|plan|to-?do|next|future|upcoming|target|due|goals|action|meeting|retro",
-                heading,
-                re.IGNORECASE,
-            )
-            for heading in headings
-        ):
-            continue
-        items = [block.text for block in section if block.kind == "item" and block.ticked is None]
-        recorded = sum(
-            bool(_CREDIT.search(text[-40:]) or _CREDIT.match(text) or is_past(text.partition(" ")[0])) for text in items
-        )
-        if (
-            _DATE.search(version)
-            or recorded * 4 > len(items)
-            or (items and re.fullmatch(r"\W*(?:v|version |release )?[\d.]+\W*", version, re.IGNORECASE))
-        ):
-            found.add(headings)
-    return found
 
 
 def _place(block: Block, around: Place) -> Place:
@@ -239,10 +254,8 @@ def _under(block: Block, place: Place) -> tuple[Place, bool]:
         kind = None
     if kind is None and (text.endswith(":") or (block.kind == "paragraph" and not text.endswith((".", "!", "?")))):
         kind = next((kind for kind, pattern in _INTRODUCES if pattern.search(words[-200:])), None)
-    if (
-        place.kind in ("done", "instructions")
-        and kind not in ("actions", "excluded")
-        or (place.kind == "actions" and kind in ("plans", "ideas", "instructions"))
+    if (place.kind in ("done", "history", "instructions") and kind not in ("actions", "excluded")) or (
+        place.kind == "actions" and kind in ("plans", "ideas", "agenda")
     ):
         kind = place.kind
     if kind == "excluded":

@@ -3,28 +3,30 @@
 import re
 from functools import lru_cache
 
-from bot.extract.data import load_table
+from bot.extract.data import load_table, word_list
 
 _TABLE = load_table("verbs")
-NOUN_LIKE = frozenset(_TABLE["also_nouns"].split())
-WORK = frozenset(_TABLE["work"].split()) | NOUN_LIKE
-IDLE = frozenset(_TABLE["idle"].split())
-PRIMARY = frozenset(_TABLE["primary"].split())
-DESCRIPTIVE = frozenset(_TABLE["descriptive"].split())
-NO_PROMISE = frozenset(_TABLE["no_promise"].split())
-IMPROVING = frozenset(_TABLE["improving"].split())
-HUMAN = frozenset(_TABLE["human"].split())
+NOUN_LIKE = word_list("also_nouns", "verbs")
+WORK = word_list("work", "verbs") | NOUN_LIKE
+IDLE = word_list("idle", "verbs")
+PRIMARY = word_list("primary", "verbs")
+DESCRIPTIVE = word_list("descriptive", "verbs")
+NO_PROMISE = word_list("no_promise", "verbs")
+IMPROVING = word_list("improving", "verbs")
+HUMAN = word_list("human", "verbs")
 VERB_OF_NOUN: dict[str, str] = _TABLE["nouns"]
 
-_KNOWN = WORK | frozenset(_TABLE["weak"].split())
+_KNOWN = WORK | word_list("weak", "verbs")
 _IRREGULAR: dict[str, str] = _TABLE["irregular"]
 _PREFIXED = re.compile(
-    r"(?:re-?|de-?|un-?|pre-?|auto-?|double-|cross-|back-|hard-|soft-|rate-|load-|fine-|cherry-|type-|stress-|smoke-|open-|lazy-|force-|sanity-)([a-z]{3,})"
+    r"(?:re-?|de-?|un-?|pre-?|auto-?|double-|cross-|back-|hard-|soft-|rate-|load-|fine-|cherry-|type-|stress-|smoke-"
+    r"|open-|lazy-|force-|sanity-)([a-z]{3,})"
 )
 _COINED = re.compile(r"[a-z]{3,}(?:ize|ify)")
 _DOUBLES_ITS_END = re.compile(
     r"(?:[^aeiou]*|.*(?:sub|com|per|e|o|ad)(?=mit)m|.*(?:form|deb|res|emb))[aeiou][^aeiouwxy]"
 )
+_PRESENT = re.compile(r"(?<=ch|sh|ss|go|do)es$|(?<=x)es$|(?<!s)s$")
 _NOT_COMPOUND_VERBS = ("resort", "preset", "preview", "unfit")
 
 
@@ -56,6 +58,7 @@ def base_form(word: str) -> str | None:
         candidates = [stem, stem + "e", stem[:-1] if stem[-2:-1] == stem[-1:] else "", stem.removesuffix("i") + "y"]
     elif word.endswith("s"):
         candidates = [word[:-1], word.removesuffix("es"), word.removesuffix("ies") + "y"]
+    candidates.sort(key=lambda verb: verb not in _KNOWN)  # "deleted" is not "de-let"
     return next((verb for verb in candidates if is_verb(verb)), None)
 
 
@@ -73,6 +76,3 @@ def gerund(verb: str) -> str:
 def without_third_person(verb: str) -> str:
     """For any verb in the present tense: "crashes" gives "crash"."""
     return re.sub(r"(?<=[^aeiou]{2})ies$", "y", verb) if verb.endswith("ies") else _PRESENT.sub("", verb)
-
-
-_PRESENT = re.compile(r"(?<=ch|sh|ss|go|do)es$|(?<=x)es$|(?<!s)s$")

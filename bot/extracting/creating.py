@@ -7,10 +7,15 @@ from bot.extracting.draft import Draft
 from bot.github.errors import GitHubError
 from bot.render.extracted import issue_body, owner_name
 from bot.roles import Role
+from bot.route.record import task_route
+from bot.route.router import route
+from bot.routing.project import known_project
 from bot.runtime.context import Context
 from bot.runtime.posting import ensure_issue
+from bot.store import routes
 from bot.taskflow.changes import add_tasks
 from bot.tasks.values import NewTask
+from bot.text.reading import read_issue
 from bot.triage.settle import STYLES
 
 
@@ -23,7 +28,7 @@ async def create_issues(ctx: Context, offer: Offer, approval: Approval) -> None:
         if not label.get("archived_at") and not ctx.config.labels.meaning(label["name"])
     ]
     parent = {"parent_issue_id": offer.data["issue_id"]}
-    new_tasks = []
+    created = []
     for number, item in offer.chosen(approval):
         draft = Draft.model_validate(item.payload)
         labels = [*await _workflow_label(ctx, draft, known), *repository_labels(draft.labels, usable)]
@@ -36,14 +41,19 @@ async def create_issues(ctx: Context, offer: Offer, approval: Approval) -> None:
             parent = {}  # The parent is full or nested too deep. The body links it all the same.
             post = await ensure_issue(ctx, *issue, labels=labels)
         item.result = f"#{post.number}"
-        new_tasks.append(_task(item.title, draft, post.number))
-    if approval.role >= Role.WRITE:
+        created.append((item.title, draft, post.number))
+    if approval.role >= Role.WRITE and ctx.config.tasks.enabled:
+        new_tasks = [await _task(ctx, *each) for each in created]
         key = f"{offer.key}-{approval.key}"
         if await add_tasks(ctx, new_tasks, key=key, who=approval.by, issue=offer.issue):
             approval.outcome = "Their task files go into the task pull request."
 
 
-def _task(title: str, draft: Draft, issue: int) -> NewTask:
+async def _task(ctx: Context, title: str, draft: Draft, issue: int) -> NewTask:
+    routing = None
+    if ctx.config.routing.enabled:
+        project = await known_project(ctx, await ctx.db.read(routes.get_survey, ctx.repo.id))
+        routing = route(read_issue(title, draft.description), draft.workflow, ctx.config.routing.policy, project)
     return NewTask(
         title,
         notes=f"Owner named in the note: {owner_name(draft.owner)}" if draft.owner else "",
@@ -54,6 +64,7 @@ def _task(title: str, draft: Draft, issue: int) -> NewTask:
         issue=issue,
         source=draft.url,
         workflow=draft.workflow,
+        route=task_route(routing) if routing else {},
     )
 
 

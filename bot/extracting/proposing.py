@@ -8,7 +8,7 @@ from bot.approval.flow import MOST_ITEMS, fitting
 from bot.approval.offer import Item
 from bot.approval.sources import Passage, Source
 from bot.classify.classifier import classify
-from bot.extract.notes import extract_issues, wording_of
+from bot.extract.notes import USUAL_LIMIT, extract_issues, wording_of
 from bot.extract.proposal import Proposal
 from bot.extracting.draft import Draft
 from bot.learning.duplicates import covering_issues
@@ -21,7 +21,7 @@ from bot.text.reading import read_issue
 Found = tuple[Proposal, Passage]
 
 
-async def find_work(ctx: Context, source: Source) -> tuple[list[Found], str]:
+async def find_work(ctx: Context, source: Source, known: int) -> tuple[list[Found], str]:
     """With a remark, in Markdown, if a language model wrote them or could not."""
     consulted = await model_proposals(ctx, [passage.text for passage in source.passages])
     if consulted.value:
@@ -30,7 +30,7 @@ async def find_work(ctx: Context, source: Source) -> tuple[list[Found], str]:
     def read() -> list[Found]:
         found: dict[str, Found] = {}
         for passage in source.passages:
-            for proposal in extract_issues(passage.text).proposals:
+            for proposal in extract_issues(passage.text, known + USUAL_LIMIT).proposals:
                 found.setdefault(wording_of(proposal.name), (proposal, passage))
         return list(found.values())
 

@@ -38,7 +38,9 @@ def offer_comment(offer: Offer) -> str:
         waiting = _waiting(offer)
         parts.append(escape.folded(f"{len(offer.waiting)} not created", waiting) if offer.approvals else waiting)
     if offer.left_out:
-        parts.append(f"{offer.left_out:,} more did not fit here. Run the same command again for the next ones.")
+        parts.append(
+            f"At least {offer.left_out:,} more did not fit here. Run the same command again for the next ones."
+        )
     return "\n\n".join(parts)
 
 

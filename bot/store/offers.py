@@ -30,3 +30,8 @@ def save(db: sa.Connection, repository_id: int, offer: Offer) -> None:
         repository_id=repository_id, issue=offer.issue, key=offer.key, created_at=time.time(), state=state
     )
     db.execute(insert.on_conflict_do_update(index_elements=list(offers.primary_key), set_={"state": state}))
+
+
+def forget(db: sa.Connection, repository_id: int, offer: Offer) -> None:
+    which = offers.c.repository_id == repository_id, offers.c.issue == offer.issue, offers.c.key == offer.key
+    db.execute(offers.delete().where(*which))

@@ -21,7 +21,8 @@ _OPTIONS = (
 )
 # Words hidden in these would reach a task file unseen. Joiners stay, as scripts and emoji need them.
 _INVISIBLE = re.compile(
-    "[\x00\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff\U000e0000-\U000e007f]"
+    "\x1b\\[[0-9;]*m"  # terminal colours
+    "|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff\U000e0000-\U000e007f]"
 )
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?=[\w-]+ ?[:=]).*?\n\1[ \t]*$", re.DOTALL | re.MULTILINE)
 _PASTED_BULLET = re.compile(r"^([ \t]*)(?:[•◦▪▫‣●○■·][ \t]*|[–—][ \t]+)", re.MULTILINE)

@@ -21,6 +21,8 @@ def test_a_writer_s_approval_adds_task_files(open_notes, new_repo, github, maya)
     (pull,) = github.wait_until(lambda: repo.pulls)
     backup, crash = (text for path, text in sorted(repo.files(pull.head).items()) if path.startswith(".claude/tasks/"))
     assert "Owner named in the note: kim" in backup
+    assert "workflow: " in backup
+    assert "tier: " in backup
     assert "priority: high" in crash
     assert "critical" in crash.partition("tags:")[2].partition("---")[0]
 

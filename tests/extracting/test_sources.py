@@ -85,7 +85,7 @@ def test_a_quoted_command_and_a_mended_typo_run_nothing(open_notes, server, sam)
 def test_a_huge_list_is_capped_and_goes_on_with_the_next_run(open_notes, sam):
     meeting = open_notes("\n".join(f"- Add widget number {number}" for number in range(1, 2001)))
     meeting.say(sam, "/extract-issues")
-    assert "1,950 more did not fit" in meeting.list.body
+    assert "more did not fit" in meeting.list.body
     meeting.say(sam, "/extract-issues")
     assert "**1.** Add widget number 51 " in meeting.list.body
 
@@ -101,3 +101,25 @@ def test_it_can_be_switched_off(open_notes, new_repo, sam):
     meeting = open_notes(repo=new_repo("features: {extract_issues: false}"))
     meeting.say(sam, "/extract-issues")
     assert "switched off" in meeting.answer
+
+
+def test_a_proposal_that_an_issue_covers_starts_unticked(open_notes, sam):
+    existing = open_notes("", title="Search box for the dashboard").issue
+    meeting = open_notes()
+    meeting.say(sam, "/extract-issues")
+    (line,) = (line for line in meeting.list.body.splitlines() if line.startswith("- [ ] **1.**"))
+    assert f"may be covered by #{existing.number}" in line
+
+
+def test_notes_are_offered_the_command(open_notes):
+    assert "/extract-issues" in open_notes().issue.comments[0].body
+    assert "/extract-issues" not in open_notes("It crashes.", title="Crash on save").issue.comments[0].body
+
+
+def test_a_list_that_could_not_be_posted_is_still_new(open_notes, maya):
+    meeting = open_notes()
+    maya.lock(meeting.issue)
+    meeting.say(maya, "/extract-issues")
+    maya.unlock(meeting.issue)
+    meeting.say(maya, "/extract-issues")
+    assert "**4 proposals**" in meeting.list.body

@@ -1,0 +1,34 @@
+"""CPU time to extract from 65,000 characters: `python benchmarks/extract.py [NOTE.md ...]`.
+
+The files, joined and repeated to that length, are one more case.
+"""
+
+import sys
+import time
+from pathlib import Path
+
+from bot.extract.notes import extract_issues
+
+LENGTH = 65_000
+CASES = {
+    "bullets": "".join(f"- Add widget number {number} to the page\n" for number in range(2_000)),
+    "one line": "".join(f"We should add cache {number} to the API. " for number in range(2_000)),
+    "nested": "".join("  " * depth + f"- Add level {depth}\n" for depth in range(250)),
+    "references": "Fix #1 and " * LENGTH,
+}
+
+
+def main(paths: list[str]) -> None:
+    files = "\n\n".join(Path(path).read_text(encoding="utf-8-sig") for path in paths)
+    cases = ({"files": files * (LENGTH // len(files) + 1)} if files else {}) | CASES
+    for name, note in cases.items():
+        times = []
+        for _ in range(5):
+            started = time.process_time()
+            extract_issues(note[:LENGTH])
+            times.append((time.process_time() - started) * 1000)
+        print(f"{name}: first {times[0]:.0f} ms, median {sorted(times)[2]:.0f} ms")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,87 @@
+"""What something should do or needs, as an imperative. None means that it names no work."""
+
+import re
+
+from bot.extract.grammar import (
+    PREPOSITIONS,
+    mid_sentence,
+    words_of,
+)
+from bot.extract.phrasing import IMPROVED, from_noun_phrase, from_passive, joined, without_adverbs
+from bot.extract.verbs import IDLE, VERB_OF_NOUN, base_form, gerund, is_past
+
+_USERS = re.compile(
+    r"(?:\w+ ){0,2}(?:users?|customers?|admins?|people|developers?|clients|operators?|authors?|members?|maintainers?"
+    r"|contributors?|visitors?|one)",
+    re.IGNORECASE,
+)
+_EXPECTATION = re.compile(
+    r"(?:be (?:\w+ly |quite |pretty |much |very |more |a lot )?(?:fine|ok|okay|enough|sufficient|simple|trivial"
+    r"|straightforward|doable|ready|done|out|safe|good|back"
+    r"|noted|clear|obvious|rare|unaffected|harmless|a (?:small|simple|quick|last)|no|(?:easy|easier|possible)(?! to"
+    r"| for)|(?!\w+ed)\w+ (?:by )?(?:next|this|soon|tomorrow|shortly))|help|suffice|take|land|arrive|go|come|happen"
+    r"|improve|fix|solve"
+    r"|resolve|reduce|mean|make (?:it|this|things)|(?:allow|let|give|get) us|have (?:been|had|\w+ed)|now|already"
+    r"|matter|see|know|(?:not )?(?:affect|change|be a problem)|work(?: fine| now|\W*$))\b",
+    re.IGNORECASE,
+)
+
+
+def from_requirement(subject: str, predicate: str) -> str | None:
+    """ "The API" must "validate tokens"."""
+    predicate = without_adverbs(predicate)
+    subject = mid_sentence(subject)
+    if _EXPECTATION.match(predicate) or not predicate:
+        return None
+    verb, _, rest = predicate.partition(" ")
+    if verb in ("not", "never"):
+        banned, _, rest = without_adverbs(rest).partition(" ")
+        if banned in ("have", "need") or not banned.rstrip(".,").isalpha():
+            return None
+        return f"prevent {subject} from {gerund(banned.rstrip('.,'))} {rest}"
+    if predicate.startswith("be able to "):
+        return f"allow {subject} to {predicate[11:]}"
+    if name := from_passive(subject, predicate):
+        return name
+    if predicate.startswith("be treated as") or is_past(verb):
+        return None
+    if verb == "be":
+        return f"make {subject} {rest}" if rest.partition(" ")[0] not in PREPOSITIONS else f"put {subject} {rest}"
+    if verb in ("include", "have", "contain", "get", "gain", "offer") and rest:
+        return joined("add", rest, "to", subject)
+    if verb == "use" and rest:
+        return joined("use", rest, "for", subject)
+    if verb.rstrip(".,") in IDLE - {"fail", "stay", "remain", "wait", "remember", "end", "survive", "live"}:
+        return None
+    return f"{'have' if _USERS.fullmatch(subject) else 'make'} {subject} {predicate}"
+
+
+def from_need(subject: str, need: str) -> str | None:
+    """ "The docs" need "updating", or "a search box"."""
+    first = (words_of(need[:60]) or [""])[0]
+    if _USERS.fullmatch(subject):
+        return from_noun_phrase(need)
+    subject = mid_sentence(subject)
+    chore = re.match(
+        r"(?:an? |some |more |a lot of )?(?:\w+ )??([\w-]+)( up)?(?=[.,;!]|$| (?:before|after|to|because|since|as|so|-"
+        r"|and|too|for) ?)",
+        need,
+    )
+    if subject.partition(" ")[0].endswith("ing") and " " in subject:
+        return None
+    if chore and chore[1] in ("work", "love", "attention", "polish", "improvement"):
+        return f"improve {subject}"
+    if chore and (
+        verb := VERB_OF_NOUN.get(chore[1])
+        or (chore[1].endswith(("ing", "update", "fix", "refresh", "bump")) and base_form(chore[1]))
+    ):
+        return (
+            f"{verb}{chore[2] or ''} {subject}"
+            if chore.start(1) < 8 or not chore[1].endswith("ing")
+            else joined("add", need, "to", subject)
+        )
+    if first in PREPOSITIONS or first in ("no", "it", "this", "that", "them", "not"):
+        return None
+    if improved := IMPROVED.match(need):
+        return joined("improve", need[improved.end() :], "in", subject)
+    return joined("add", need, "to", subject)
