@@ -24,7 +24,7 @@ PARTS = {"title": 1.0, "prose": 1.0, "manner": 0.5}
 FAULT_OR_CHANGE = {"bug": 1.0, "feature-or-refactor": -1.0}
 # Common terms and a strong penalty: the table must hold what projects share, and remember no issue.
 PROJECTS_NEEDED = 4
-KIND_PENALTY, KIND_SCALE = 30, 1.7
+KIND_PENALTY, KIND_SCALE = 100, 4.0
 FAULT_PENALTY, FAULT_SCALE = 3, 0.4
 
 

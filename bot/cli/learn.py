@@ -2,6 +2,7 @@
 
 import json
 from typing import TextIO
+from unicodedata import normalize
 
 import click
 
@@ -23,10 +24,10 @@ def learn(examples: TextIO, predict: TextIO | None) -> None:
     Without --predict, print how well each label is learned, by cross-validation.
     """
     features, labels = [], []
-    spellings: dict[str, str] = {}  # as on GitHub, labels ignore case
+    spellings: dict[str, str] = {}  # "Bug" and "bug." are one label, printed as first seen
     for row in read_rows(examples, "label"):
         label = _label(row["label"], examples.name)
-        labels.append(spellings.setdefault(label.casefold(), label))
+        labels.append(spellings.setdefault(normalize("NFKC", label).casefold().rstrip("."), label))
         features.append(features_of(row["title"], row["body"]))
     if not 2 <= len(spellings) <= MOST_LABELS:
         raise UserError(f"{examples.name} needs from 2 to {MOST_LABELS} different labels, and has {len(spellings)}")

@@ -12,8 +12,7 @@ FEWEST_DECISIONS = 5
 MOST_DECISIONS = 500
 MOST_UNDECIDED = 200
 DECIDED_PENALTY = 1.0
-UNDECIDED_PENALTY = 4.0
-OPINION_WEIGHT = 0.5  # of the shipped probabilities among the traits
+UNDECIDED_PENALTY = 2.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +67,7 @@ def learn_adaptation(cases: Sequence[Case]) -> tuple[Adaptation | None, Trial]:
 
 
 def _with_opinion(issue: Features, shipped: Sequence[float]) -> Features:
-    return replace(issue, traits=np.append(issue.traits, OPINION_WEIGHT * np.array(shipped)).astype(np.float32))
+    return replace(issue, traits=np.append(issue.traits, shipped).astype(np.float32))
 
 
 def _log(probabilities: Matrix) -> Matrix:

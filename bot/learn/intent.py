@@ -10,7 +10,8 @@ from bot.text.reading import Reading
 from bot.text.words import stem
 
 COLUMNS = ("bug", "feature", "question", "fault-or-change")
-TABLE = "intent.tsv"
+TABLE = "intent.tsv"  # written by benchmarks/fit_intent.py
+Table = dict[str, dict[str, tuple[int, ...]]]
 
 _TOKEN = re.compile(r"\d++(?:\.\d++)++|[^\W_]++|[?!:\[\]`]")
 _CUES = {
@@ -51,7 +52,7 @@ def wording(reading: Reading) -> dict[str, set[str]]:
 def intent(terms: dict[str, set[str]]) -> list[float]:
     """One score for each of COLUMNS."""
     scores = [0.0] * len(COLUMNS)
-    for part, table in _weights().items():
+    for part, table in shipped_table().items():
         rows = [table[term] for term in terms[part] & table.keys()]
         for column, weights in enumerate(zip(*rows, strict=True)):
             scores[column] += sum(weights) / 1000 / math.sqrt(len(rows))
@@ -59,10 +60,14 @@ def intent(terms: dict[str, set[str]]) -> list[float]:
 
 
 @cache
-def _weights() -> dict[str, dict[str, tuple[int, ...]]]:
-    """Each line is a part, a term and its weights in thousandths. benchmarks/fit_intent.py writes the file."""
-    tables: dict[str, dict[str, tuple[int, ...]]] = {}
-    for line in files("bot.learn").joinpath(TABLE).read_text(encoding="utf-8").splitlines():
+def shipped_table() -> Table:
+    return read_table(files("bot.learn").joinpath(TABLE).read_text(encoding="utf-8"))
+
+
+def read_table(text: str) -> Table:
+    """Each line is a part, a term and its weights in thousandths."""
+    table: Table = {}
+    for line in text.splitlines():
         part, term, *weights = line.split("\t")
-        tables.setdefault(part, {})[term] = tuple(map(int, weights))
-    return tables
+        table.setdefault(part, {})[term] = tuple(map(int, weights))
+    return table

@@ -19,7 +19,8 @@ T = TypeVar("T")
 
 FILL = "fill-issue-index"
 MOST_ISSUES = 50_000
-CACHE_BYTES = 16 << 20  # A larger index is kept too, but alone.
+CACHE_BYTES = 16 << 20
+LARGEST_CHARGE = 12 << 20  # so that the largest index, about twice this, stays cached beside small ones
 MOST_CHANGES = 200  # Beyond this, building anew is quicker than catching up.
 
 
@@ -30,7 +31,7 @@ class Copy:
     state: similar.IndexState
 
     def size(self) -> int:
-        return min(self.index.nbytes + 100 * len(self.best_scores) + 2000, CACHE_BYTES)
+        return min(self.index.nbytes + 100 * len(self.best_scores) + 2000, LARGEST_CHARGE)
 
 
 _copies: LRUCache[int, Copy] = LRUCache(CACHE_BYTES, Copy.size)
@@ -44,7 +45,7 @@ async def consult(ctx: Context, ask: Callable[[sa.Connection, Copy], T]) -> T:
         known = _copies.pop(ctx.repo.id, None)
 
         def work(db: sa.Connection) -> tuple[Copy, T]:
-            copy = _up_to_date(db, ctx.repo.id, known)
+            copy = up_to_date(db, ctx.repo.id, known)
             return copy, ask(db, copy)
 
         copy, answer = await ctx.db.read(work)
@@ -58,7 +59,7 @@ def forget(repository_id: int) -> None:
     _copies.pop(repository_id, None)
 
 
-def _up_to_date(db: sa.Connection, repository_id: int, known: Copy | None) -> Copy:
+def up_to_date(db: sa.Connection, repository_id: int, known: Copy | None) -> Copy:
     state = similar.state(db, repository_id)
     if known and known.state.created_at == state.created_at and len(known.index) < MOST_ISSUES * 1.1:
         is_behind = known.state.revision < state.revision

@@ -5,10 +5,10 @@ from typing import Any
 from bot.github.events import Issue
 from bot.github.history import history_page, label_exists, labels_ever_set
 from bot.github.labels import add_labels
-from bot.learn.features import features_of
+from bot.learn.features import BODY_CHARACTERS, features_of
 from bot.learn.labeller import Labeller, matches
 from bot.learn.ridge import MOST_EXAMPLES
-from bot.learning.models import BODY_CHARACTERS, Models
+from bot.learning.models import Models
 from bot.runtime.context import Context
 from bot.store import learning
 

@@ -16,7 +16,6 @@ from bot.runtime.context import Context
 from bot.store import learning
 from bot.store.learning import Kind
 
-BODY_CHARACTERS = 8000  # the learner reads no further
 RECHECK_SECONDS = 10  # how long another node's training can go unnoticed
 STALE_SECONDS = 24 * 3600
 CACHE_BYTES = 6 << 20

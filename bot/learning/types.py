@@ -7,8 +7,8 @@ import sqlalchemy as sa
 
 from bot.classify.prediction import Adapter
 from bot.learn.adaptation import FEWEST_DECISIONS, MOST_DECISIONS, MOST_UNDECIDED, Adaptation
-from bot.learn.features import features_of
-from bot.learning.models import BODY_CHARACTERS, Models
+from bot.learn.features import BODY_CHARACTERS, features_of
+from bot.learning.models import Models
 from bot.runtime.context import Context
 from bot.store import learning
 from bot.triage.state import Triage

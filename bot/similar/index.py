@@ -131,7 +131,7 @@ class Index:
     def _rarity(self, spans: list[tuple[NDArray[np.intp], NDArray[np.intp]]]) -> NDArray[np.float64]:
         # The imagined issues keep the first few real ones from making every shared word look common.
         uses = np.sum([ends - starts for starts, ends in spans], axis=0)
-        return np.asarray(np.log((self._count + 20) / (np.maximum(uses, 1) + 0.5)))
+        return np.asarray(np.log((self._count + 200) / (uses + 3)))
 
     def _reserve(self, numbers: list[int]) -> int:
         first, self._count = self._count, self._count + len(numbers)

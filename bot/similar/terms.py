@@ -57,9 +57,11 @@ def _add(weights: dict[int, float], text: str, weight: int, until: int) -> None:
 
 @lru_cache(maxsize=8_000)
 def _word_terms(word: str) -> tuple[int, ...]:
-    """`readTimeout` is found by itself, by "read" and by "timeout"."""
+    """`readTimeout` is found by itself, by "read" and by "timeout"; version 4.1.89 also by 4.1."""
     if _UNSPACED_RUN.match(word):
         forms = [word[start : start + 2] for start in range(len(word) - 1)]
+    elif word.count(".") > 1:
+        forms = [word, ".".join(word.split(".")[:2])]
     else:
         parts = _NAME_PART.findall(word) if word.isascii() and word[0].isalpha() else []
         forms = [word, *parts] if len(parts) > 1 else [word]
