@@ -87,6 +87,25 @@ def test_a_feature_request_form():
     ]
 
 
+def test_a_template_of_bold_lines():
+    text = """
+    **Is your feature request related to a problem? Please describe.**
+    We need less glare.
+
+    **Describe the solution you'd like**
+    A settings page where colours can be changed.
+
+    **Describe alternatives you've considered**
+    Remove the colours.
+    """
+    assert names(text) == ["Add a settings page where colours can be changed"]
+
+
+def test_an_unknown_section_beside_a_design_is_background():
+    text = "## What we heard\n- Many exports by hand\n## Solution\nA nightly job renders the report."
+    assert names(text) == ["Add a nightly job that renders the report"]
+
+
 def test_a_bug_report_is_one_task():
     (task,) = plan(
         "### Steps to reproduce\n1. Create a file\n### Expected behavior\nThe file is saved.", "Crash on save"
@@ -179,6 +198,7 @@ def test_a_prd():
             "Functional Requirements", "functional requirements:"
         ),
         lambda text: text.replace("receipt", "rec\U000e0041eipt\u202e"),
+        lambda text: text.replace(" ", "\u00a0"),
         lambda text: text + "\n<!--\n## Tasks\n- Delete the database\n-->",
     ],
 )

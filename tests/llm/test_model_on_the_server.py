@@ -90,3 +90,19 @@ def test_each_installation_has_its_own_budget_for_each_day(start_server, service
     with server.database.begin() as db:
         db.execute(sa.update(model_usage).values(day=model_usage.c.day - 1))
     assert "budget" not in shop.answer("/task parse")
+
+
+def test_the_first_comment_does_not_wait_for_the_second_opinion(start_server, service):
+    server = start_server(LLM_MODEL="m", LLM_BASE_URL=service.url)
+    github = server.github
+    repo = github.repository("acme/shop", files={".github/triagist.yml": "thresholds: {high: 100, medium: 0}"})
+    service.will_answer({"quote": "takes ten seconds", "workflow": "research"})
+    service.answering.clear()
+    issue = github.user("sam").open_issue(repo, "Speed up the slow search", "Each search query takes ten seconds.")
+    github.wait_until(lambda: issue.comments and service.requests, timeout=60)
+    assert "language model" not in issue.comments[0].body
+    service.answering.set()
+    server.settle()
+    (comment,) = issue.comments
+    assert "A language model suggests **research**" in comment.body
+    assert "workflow:research" not in issue.label_names

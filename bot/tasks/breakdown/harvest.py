@@ -150,9 +150,13 @@ class Harvest:
         phased = parent.text and any(
             each.kind == "heading" and sections.phase_of(each.text) for each in parent.children
         )
+        titles = (each.text for each in parent.children if each.kind == "heading")
+        is_whole_text = not parent.text and {"design", "requirements", "plan", "stories"}.isdisjoint(
+            map(sections.role_of, titles)
+        )
         for kind, nodes in groupby(parent.children, lambda child: child.kind):
             if kind in ("item", "row"):
-                all_work = place.role in _LISTS_WORK or not parent.text
+                all_work = place.role in _LISTS_WORK or is_whole_text
                 Listing(list(nodes), passage, parent.text, all_work).read(self._section)
                 continue
             for node in nodes:

@@ -13,6 +13,7 @@ from bot.tasks.breakdown.statements import read_statement
 _SAME = {Rank.STORY: 0.9, Rank.REQUIREMENT: 0.45, Rank.PLAN: 0.7, Rank.WISH: 0.5, Rank.DESIGN: 0.5, Rank.SUMMARY: 0.5}
 _BUSINESS_RESULT = words.pattern("sentences", "business_result")
 _BINDING = re.compile(r"\b(?:must|shall|should|ha(?:s|ve) to|needs? to)\b", re.IGNORECASE)
+_ASKS = re.compile(rf"{_BINDING.pattern}|\b(?:can|will)\b", re.IGNORECASE)
 _MOST_LOOSE_CRITERIA = 300
 
 
@@ -20,9 +21,12 @@ def merged(found: Findings, namer: Namer) -> list[Draft]:
     drafts = [draft for draft in found.drafts if draft.name]
     matcher = Matcher(drafts)
     listed = sum(draft.rank <= Rank.PLAN for draft in drafts) > 1
+    has_known_section = any(draft.rank < Rank.SUMMARY and not draft.place.unknown for draft in drafts)
     kept: list[Draft] = []
     for draft in sorted(drafts, key=lambda draft: draft.rank):
         if draft.rank == Rank.SUMMARY and sum(other.rank < Rank.SUMMARY for other in kept) > 2:
+            continue
+        if draft.place.unknown and has_known_section and not draft.firm and not _ASKS.search(draft.text):
             continue
         if twin := _twin(draft, kept, matcher):
             _fold(draft, twin)
@@ -32,6 +36,11 @@ def merged(found: Findings, namer: Namer) -> list[Draft]:
             found.criteria += [(criterion, replace(draft.place, role="limits")) for criterion in draft.criteria]
     kept.sort(key=lambda draft: (draft.rank == Rank.QUALITY, draft.line))
     _share_out(found, kept, namer)
+    by_name: dict[str, Draft] = {}
+    for draft in kept:
+        if (first := by_name.setdefault(draft.name.casefold(), draft)) is not draft:
+            _fold(draft, first)
+    kept = list(by_name.values())
     for code in found.code[:50]:
         _attach_code(code, kept)
     return kept
@@ -95,10 +104,10 @@ def _share_out(found: Findings, drafts: list[Draft], namer: Namer) -> None:
         roomy = [draft for draft in among if len(draft.criteria) < MOST_ITEMS + 2]
         if place.role == "limits" and not _BINDING.search(criterion) and len(building) > 1:
             continue
-        owner = matcher.best(criterion, roomy, 0.1 if place.phase else 0.25)
+        owner = matcher.best(criterion, roomy, 0.1 if place.phase or place.role == "detail" else 0.25)
         if owner := owner or (among[0] if len(among) == 1 else None):
             owner.criteria.append(criterion)
-        else:
+        elif place.role != "detail":
             left.setdefault((place.role, place.phase), []).append(criterion)
     for (role, phase), criteria in left.items():
         end = max(

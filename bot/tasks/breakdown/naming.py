@@ -120,6 +120,8 @@ class Namer:
             r"\bI(?:'m|'ve)?(?!\w)|\b(?:my|me|myself|mine)\b", lambda word: _FIRST_PERSON[word[0]], story["what"]
         )
         what = what.replace("they am ", "they are ")
+        if what.startswith("to be ") and (phrase := from_passive(who, what[3:])):
+            return named(phrase)
         if story["can"] or what.startswith("to "):
             return named(f"let {who} {re.sub(r'^(?:to )?(?:be able to )?', '', what)}")
         other = re.match(r"(?!an? )(?:their )?(\S+(?: \S+){0,5}?) to (\w+)", what)  # "I want my files to sync"
@@ -137,7 +139,11 @@ class Namer:
         else:
             subject, itself = mid_sentence(subject), bool(PRODUCT.fullmatch(subject))
         verb, _, rest = predicate.partition(" ")
-        if not rest and not PEOPLE.fullmatch(subject) and not is_verb(verb.rstrip(".")):
+        if (
+            not rest
+            and not PEOPLE.fullmatch(subject)
+            and not (is_verb(bare := verb.rstrip(".")) or bare in IDLE - {"be"})
+        ):
             return None
         if predicate.startswith("be possible to "):
             return named(f"make it {rest}")

@@ -25,6 +25,7 @@ _RELATION = re.compile(
     r"|depends? on|dependent on|blocked by|requires?|builds? on|after)\b",
     re.IGNORECASE,
 )
+_REQUIRES = re.compile(r"\b(?:Requires|Depends on|Blocked by) [^.]{1,100}")
 _MOST_REMARKS = 200
 _INTRODUCES = re.compile(r"(?:Add|Build|Create|Define|Introduce|Implement) ")
 
@@ -74,7 +75,11 @@ def _stated(drafts: list[Draft], found: Findings, matcher: Matcher) -> Iterator[
         return [draft for part in parts if (draft := matcher.best(part, others, 0.6))]
 
     for draft in drafts:
-        yield from ((draft, earlier) for need in draft.needs[:8] for earlier in meant(need, draft))
+        yield from (
+            (draft, earlier)
+            for need in [*draft.needs, *_REQUIRES.findall(draft.text)][:8]
+            for earlier in meant(need, draft)
+        )
     for sentence, _ in found.order[:_MOST_REMARKS]:
         relation = _RELATION.search(sentence)
         if relation and not relation["beside"] and not _phases_in(sentence[: relation.start()]):

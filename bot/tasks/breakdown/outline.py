@@ -9,10 +9,11 @@ from bot.extract.grammar import is_statement
 from bot.extract.markers import is_closed
 from bot.tasks.breakdown.entries import FIELD
 from bot.tasks.breakdown.sections import phase_of, role_of
-from bot.text.blocks import Block
+from bot.text.blocks import Block, parse_blocks
 
 _BOLD, _LABEL = 7, 8  # levels below Markdown's six
 _DEEPEST_LIST = 8
+_BOLD_LINE = re.compile(r"(?:^|(?<=\ufeff))\*\*([^*\n]{1,90})\*\*(:?)[ \t\r]*$", re.MULTILINE)
 _INLINE_LABEL = re.compile(r"([^:`\n]{2,40}):\s+(\S.*)", re.DOTALL)
 
 
@@ -38,8 +39,10 @@ class Node:
             yield from child.walk()
 
 
-def outline(blocks: list[Block]) -> Node:
+def outline(markdown: str) -> Node:
     """A paragraph that leads into a list is the parent of its items."""
+    blocks = parse_blocks(markdown)
+    bold_lines = {"".join(parts).strip() for parts in _BOLD_LINE.findall(markdown)}
     root = Node("heading", "", 0)
     open_headings = [root]
     nodes: dict[int, Node] = {}
@@ -50,7 +53,7 @@ def outline(blocks: list[Block]) -> Node:
                 nodes[index] = _node(block, block.text)
                 nodes[block.parent].children.append(_labelled(nodes[index]))
             continue
-        for node in _nodes(block, following):
+        for node in _nodes(block, following, bold_lines):
             above = open_headings[-1]
             if above.level == _LABEL and above.children and node.kind not in ("item", "row"):
                 open_headings.pop()
@@ -76,27 +79,28 @@ def _is_done(text: str) -> bool:
     return len(text) < 300 and is_closed(text) and not is_statement(text)
 
 
-def _nodes(block: Block, following: Block | None) -> Iterator[Node]:
+def _nodes(block: Block, following: Block | None, bold_lines: set[str]) -> Iterator[Node]:
     before_list = following is not None and following.kind in ("item", "row")
     if block.kind == "item" and block.bold and block.text.endswith(":") and following and following.parent is None:
         yield Node("heading", block.text, block.first_line, _LABEL)
     elif block.kind != "paragraph":
         yield _node(block, block.text)
     else:
-        pieces = _pieces(block.text)
+        pieces = _pieces(block.text, bold_lines)
         for place, text in enumerate(pieces, 1):
             node = _node(block, text)
-            if level := _heading_level(text, block.bold, before_list and place == len(pieces)):
+            if level := _heading_level(text, block.bold or text in bold_lines, before_list and place == len(pieces)):
                 node.kind, node.level, node.closed = "heading", level, node.closed or _is_done(text)
             yield node
 
 
-def _pieces(paragraph: str) -> list[str]:
-    """Labels and fields are often typed on lines of their own, with no empty line between."""
+def _pieces(paragraph: str, bold_lines: set[str]) -> list[str]:
+    """Headings, labels and fields are often typed on lines of their own, with no empty line between."""
     pieces: list[list[str]] = []
     alone = True
     for line in paragraph.split("\n"):
-        label = len(line) < 50 and (line.endswith(":") or (not pieces and line[:1].isupper())) and bool(role_of(line))
+        looks_like_label = len(line) < 50 and (line.endswith(":") or (not pieces and line[:1].isupper()))
+        label = line in bold_lines or (looks_like_label and bool(role_of(line)))
         if alone or label or FIELD.match(line) or _has_role_label(line):
             pieces.append([])
         pieces[-1].append(line)
@@ -105,21 +109,15 @@ def _pieces(paragraph: str) -> list[str]:
 
 
 def _heading_level(text: str, bold: bool, before_list: bool) -> int | None:
-    if len(text) > 90 or "\n" in text or text.endswith(".") or FIELD.match(text):
+    if len(text) > 90 or "\n" in text or (text.endswith(".") and not bold) or FIELD.match(text):
         return None
-    known = bool(role_of(text) or phase_of(text))
-    if role_of(text) == "criteria":
-        return _LABEL
-    if text.endswith(":"):
-        short = len(text.split()) <= 4 and not is_statement(text) and "following" not in text
-        return (
-            _BOLD
-            if phase_of(text)
-            else _LABEL
-            if known or (bold and not is_statement(text)) or (short and before_list)
-            else None
-        )
-    return _BOLD if known or (bold and not is_statement(text)) else None
+    role, is_title = role_of(text), not is_statement(text) and not text.endswith(".")
+    if phase_of(text):
+        return _BOLD
+    if role or (bold and is_title):
+        return _LABEL if role == "criteria" or text.endswith(":") else _BOLD
+    is_label = text.endswith(":") and before_list and is_title and text.count(" ") < 4 and "following" not in text
+    return _LABEL if is_label else None
 
 
 def _has_role_label(text: str) -> bool:

@@ -1,6 +1,7 @@
 """From a requirements document to tasks that are ready to add."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -12,6 +13,7 @@ from bot.render.escape import fenced, shorten
 from bot.tasks.breakdown.details import one_line
 from bot.tasks.breakdown.draft import Draft, Findings, Place, Rank
 from bot.tasks.breakdown.harvest import Harvest
+from bot.tasks.breakdown.matching import terms
 from bot.tasks.breakdown.merging import merged
 from bot.tasks.breakdown.naming import Namer, is_sentence, reads_as_command
 from bot.tasks.breakdown.ordering import dependencies, phases_of
@@ -20,7 +22,6 @@ from bot.tasks.breakdown.rating import complexity_of, priority_of, tags_of
 from bot.tasks.breakdown.sections import bare, phase_of, role_of
 from bot.tasks.breakdown.statements import SET_ASIDE
 from bot.tasks.values import NewTask
-from bot.text.blocks import parse_blocks
 
 MAX_CHARACTERS = 300_000
 MAX_TASKS = 100
@@ -43,8 +44,8 @@ def break_down(markdown: str, title: str = "") -> Plan:
     """`title` is that of the issue, if the text is an issue's body."""
     if len(markdown) > MAX_CHARACTERS:
         raise UserError(f"The text has more than {MAX_CHARACTERS:,} characters. Break it down one part at a time.")
-    markdown, title = _INVISIBLE.sub("", markdown), _INVISIBLE.sub("", title)
-    root = outline(parse_blocks(markdown))
+    markdown, title = _as_seen(markdown), _as_seen(title)
+    root = outline(markdown)
     heading = _take_title(root)
     namer = Namer(heading or title, (node.text for node in root.walk() if node.kind != "code"))
     found = Harvest(root, namer).found
@@ -67,6 +68,10 @@ def chosen(tasks: Sequence[NewTask], places: Sequence[int]) -> list[NewTask]:
     for task in tasks:
         needs.append({kept for other in task.after for kept in ({other} if other in renumbered else needs[other])})
     return [replace(tasks[old], after=tuple(sorted(renumbered[other] for other in needs[old]))) for old in renumbered]
+
+
+def _as_seen(text: str) -> str:
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("\u00a0", " ")
 
 
 def _take_title(root: Node) -> str:
@@ -113,7 +118,7 @@ def _plan(drafts: list[Draft], found: Findings) -> Plan:
         tasks.append(
             NewTask(
                 draft.name,
-                shorten(one_line(draft.description or _fallback_description(draft, found)), _LONGEST_LINE),
+                shorten(one_line(_description(draft)), _LONGEST_LINE),
                 criteria[:_LONGEST_LIST],
                 subtasks[:_LONGEST_LIST],
                 _notes(draft, found),
@@ -126,9 +131,11 @@ def _plan(drafts: list[Draft], found: Findings) -> Plan:
     return Plan(tuple(tasks), tuple(dict.fromkeys(found.remarks))[:10])
 
 
-def _fallback_description(draft: Draft, found: Findings) -> str:
+def _description(draft: Draft) -> str:
+    if terms(draft.description) - terms(draft.name) or draft.description.endswith("."):
+        return draft.description
     said = "; ".join(line.rstrip(".") for line in (draft.criteria or draft.subtasks)[:2])
-    return f"{said}." if said else draft.name
+    return f"{said}." if said else draft.description or draft.name
 
 
 def _lines(lines: list[str]) -> tuple[str, ...]:

@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from bot.extract.grammar import stems
+from bot.extract.grammar import protect, stems
 from bot.extract.labels import stated_priority
 from bot.tasks.breakdown import words
 from bot.tasks.breakdown.draft import MOST_ITEMS, Draft, Findings, Place, Rank
 from bot.tasks.breakdown.entries import read_entry
 from bot.tasks.breakdown.matching import terms
-from bot.tasks.breakdown.naming import PRODUCT, Namer, is_sentence
+from bot.tasks.breakdown.naming import PRODUCT, Namer, is_sentence, named
 from bot.tasks.breakdown.statements import SET_ASIDE, Statement, read_statement
 
 _IN_TURN = re.compile(
@@ -45,8 +45,8 @@ class Passage:
                 self.drafts[-1].needs.append(sentence)
             if re.search(r"\b(?:phase|milestone)s? \w|^(?:it|this) depends", sentence, re.IGNORECASE):
                 return []
-        statement = read_statement(sentence, self.namer)
-        if not statement:
+        statement = read_statement(sentence, self.namer) or self._wanted_thing(sentence)
+        if not statement or (self.place.role == "summary" and sentence.startswith("Run `")):  # that is how to use it
             self._background(sentence)
             return []
         apart = entry.key or (opens_item and statement.kind == "rule" and not self.topic)
@@ -60,6 +60,13 @@ class Passage:
         for draft in started:
             entry.mark(draft)
         return started
+
+    def _wanted_thing(self, sentence: str) -> Statement | None:
+        """The answer to "Describe the solution": "A page where shortcuts can be changed"."""
+        thing = re.split(r" (?:where|that|which|to|so) ", sentence)[0]
+        if self.place.role == "requirements" and sentence.startswith(("A ", "An ")) and not is_sentence(thing):
+            return Statement("work", (named(protect(f"add a{sentence[1:]}")),))
+        return None
 
     def _background(self, sentence: str) -> None:
         if SET_ASIDE.search(sentence) or sentence.endswith((":", "?")):
@@ -77,8 +84,8 @@ class Passage:
             owner = self.open_topic() if designing else None
         if owner and len(owner.criteria) < MOST_ITEMS:
             owner.criteria.append(sentence)
-        elif self.place.role == "requirements":
-            self.found.criteria.append((sentence, replace(self.place, role="limits")))
+        elif designing or self.place.role == "requirements":
+            self.found.criteria.append((sentence, replace(self.place, role="detail")))
 
     def _owner(self, sentence: str, statement: Statement) -> Draft | None:
         kind = statement.kind

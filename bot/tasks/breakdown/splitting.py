@@ -43,7 +43,7 @@ def whole_and_parts(phrase: str) -> list[str]:
     if phrase.partition(" ")[0].lower() not in _BUILDS:
         return []
     if (whole := _ITS_PARTS.search(phrase)) and _are_features(parts := _ENUMERATION.split(phrase[whole.end() :]), 7):
-        return [phrase[: whole.start()], *(part if reads_as_command(part) else f"add {part}" for part in parts)]
+        return [phrase[: whole.start()], *(part if _is_plainly_a_command(part) else f"add {part}" for part in parts)]
     thing, _, does = phrase.partition(" that ")
     parts = _ENUMERATION.split(does)
     if len(parts) < 3 or len(parts) > 12:
@@ -65,6 +65,12 @@ def things(phrase: str) -> list[str]:
     if verb.lower() in _BUILDS and first_stands_alone and " that " not in parts[0] and _are_features(parts, 12):
         return [f"{verb} {part}" for part in parts]
     return []
+
+
+def _is_plainly_a_command(part: str) -> bool:
+    """ "Order confirmation email", among things, is one of them."""
+    verb, _, rest = part.partition(" ")
+    return reads_as_command(part) and (verb not in NOUN_LIKE or rest.partition(" ")[0] in DETERMINERS)
 
 
 def _are_features(parts: list[str], most_words: int) -> bool:

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bot.extract.actions import find_actions
-from bot.extract.grammar import is_command, is_statement, protect, reveal
+from bot.extract.grammar import is_command, is_statement, mid_sentence, protect, reveal
 from bot.extract.phrasing import from_verb_phrase
 from bot.extract.verbs import base_form
 from bot.tasks.breakdown import splitting, words
-from bot.tasks.breakdown.naming import PEOPLE, PRODUCT, STORY, Namer, is_sentence, named, reads_as_command
+from bot.tasks.breakdown.naming import PEOPLE, PRODUCT, STORY, Namer, named, reads_as_command
 
 _LONGEST = 1_000
 SET_ASIDE = words.pattern("sentences", "set_aside")
-_CHANGES, _MODAL, _LINK, _CONDITION, _PROPOSES, _ANNOUNCED, _BOUND, _EFFECT = (
+_CHANGES, _MODAL, _LINK, _CONDITION, _PROPOSES, _ANNOUNCED, _BOUND, _EFFECT, _NEW_PART = (
     words.pattern("sentences", name)
-    for name in ("changes", "modal", "link", "condition", "proposes", "announced", "bound", "effect")
+    for name in ("changes", "modal", "link", "condition", "proposes", "announced", "bound", "effect", "new_part")
 )
 _NEEDS_A_THING = re.compile(r"(?i)(?:this|it|we|i) (?:will |would |also )*(?:require|need|want)s? (?=(?:an?|some) )")
 _POLITE_QUESTION = re.compile(r"(?i)(?:can|could|would) (?:we|you|it)\b")
@@ -52,8 +52,10 @@ def read_statement(sentence: str, namer: Namer) -> Statement | None:
         main = _ANNOUNCED.sub(" will be ", main, count=1)
     if (modal := _MODAL.search(main)) and (found := _modal(main, modal, conditional, namer)):
         return found
-    if conditional or (modal and _EFFECT.match(main, modal.end())) or (is_command(main) and is_sentence(main)):
+    if conditional or (modal and _EFFECT.match(main, modal.end())) or is_command(main):
         return None
+    if (part := _NEW_PART.match(main)) and not part[2].startswith(("is ", "was ", "has ")):
+        return Statement("work", (named(f"add {mid_sentence(part[1])}that {part[2]}"),), reveal(part[1]))
     return _wished(text)
 
 
@@ -125,5 +127,5 @@ def _subject(before: str) -> str | None:
     subject = re.sub(r"(?i)^(?:so|and|but|i think|i believe) ", "", subject)
     if " " not in subject:
         return subject
-    is_clause = subject.count(" ") > 11 or (is_statement(subject) and " that " not in subject)
+    is_clause = subject.count(" ") > 11 or " where " in subject or (is_statement(subject) and " that " not in subject)
     return None if is_clause or subject.endswith((" that", " which", " who", " we", " you")) else subject
