@@ -1,19 +1,27 @@
 """Assembling the server: the one module that knows the handlers."""
 
+import asyncio
 import importlib
 import pkgutil
+import socket
+from contextlib import AsyncExitStack
+from functools import partial
 
 import uvicorn
 from starlette.applications import Starlette
-from starlette.requests import Request
-from starlette.responses import PlainTextResponse
 from starlette.routing import Route
 
 import handlers
+from bot.errors import UserError
 from bot.runtime.engine import running
 from bot.runtime.logs import configure_logs, log
-from bot.settings import Settings
-from bot.web import webhooks
+from bot.settings import Settings, from_environment
+from bot.web import health, pages, webhooks
+from bot.web.access import Door
+from bot.web.addresses import WEBHOOK_PATH
+from bot.web.dashboard import Dashboard
+from bot.web.listening import HttpServer, listen, local_url
+from bot.web.setup import Setup
 
 
 def load_handlers() -> None:
@@ -21,32 +29,55 @@ def load_handlers() -> None:
         importlib.import_module(f"handlers.{module.name}")
 
 
-async def serve(settings: Settings) -> None:
+def run() -> None:
+    settings = from_environment(Settings)
+    if settings.missing_credentials and not settings.needs_setup:
+        missing = " and ".join(settings.missing_credentials)
+        raise UserError(f"Set {missing} too, or set no credentials at all to get the setup page.")
     configure_logs(settings.log_level)
-    load_handlers()
-
-    async def healthz(request: Request) -> PlainTextResponse:
-        return PlainTextResponse("ok")
-
-    app = Starlette(
-        routes=[Route("/api/github/webhooks", webhooks.receive, methods=["POST"]), Route("/healthz", healthz)]
-    )
-    config = uvicorn.Config(
-        app,
-        settings.host,
-        settings.port,
-        log_config=None,
-        access_log=False,
-        lifespan="off",
-        ws="none",
-        timeout_keep_alive=75,
-    )
-    async with running(settings) as app.state.services:
-        log.info("listening", url=f"http://{settings.host}:{settings.port}")
-        await _Server(config).serve()
+    settings.prepare_data_dir()
+    loop_factory = uvicorn.Config("", log_config=None).get_loop_factory()
+    with listen(settings.host, settings.port) as listener, asyncio.Runner(loop_factory=loop_factory) as runner:
+        load_handlers()
+        runner.run(_serve(settings, listener))
 
 
-class _Server(uvicorn.Server):
-    def handle_exit(self, sig: int, frame: object) -> None:
-        # uvicorn would raise the signal again on its way out, before the jobs have drained.
-        self.should_exit = True
+async def _serve(settings: Settings, listener: socket.socket) -> None:
+    app = Starlette(routes=_routes(settings))
+    app.state.services = None
+    server, stack, url = HttpServer(app), AsyncExitStack(), local_url(listener)
+    failures: list[UserError] = []
+
+    async def start_after_setup() -> None:
+        try:
+            app.state.services = await stack.enter_async_context(running(from_environment(Settings)))
+        except UserError as error:
+            failures.append(error)
+            server.should_exit = True
+            raise
+
+    async with stack:
+        if settings.needs_setup:
+            setup = Setup(settings, start_after_setup)
+            app.router.routes += setup.routes
+            print(f"\nTriagist has no GitHub App yet. To create one, open\n\n    {url}{setup.path}\n", flush=True)
+        else:
+            app.state.services = await stack.enter_async_context(running(settings))
+        log.info("listening", url=url)
+        await server.serve([listener])
+        log.info("stopping")
+    if failures:
+        raise failures[0]
+
+
+def _routes(settings: Settings) -> list[Route]:
+    routes = [
+        Route(WEBHOOK_PATH, webhooks.receive, methods=["POST"]),
+        Route("/healthz", health.healthz),
+        Route("/readyz", health.readyz),
+        *pages.ROUTES,
+    ]
+    if settings.admin_token:
+        door = Door("dashboard", settings.admin_token.get_secret_value())
+        routes += [Route("/metrics", partial(health.scrape, door)), *Dashboard(door).routes]
+    return routes
