@@ -8,13 +8,14 @@ from bot.errors import UserError
 from bot.github.events import IssueEvent, PushEvent
 from bot.render.route import route_answer
 from bot.roles import Role
+from bot.route import model
 from bot.route.overrides import read_override
 from bot.route.record import routing_record
 from bot.route.roster import build_roster
 from bot.route.survey import concerns
 from bot.route.values import TIERS, Project, Route
 from bot.routing.issues import route_of, route_with
-from bot.routing.project import SURVEY, survey_project
+from bot.routing.project import SURVEY, survey_project, survey_soon
 from bot.runtime.context import Context
 from bot.runtime.posting import find_comment, reply
 from bot.runtime.registry import Command, on_command, on_event, on_job
@@ -26,6 +27,8 @@ from bot.triage.tracking import observe
 from bot.triage.votes import COMMENT_KEY
 
 MOST_REROUTED = 50  # each is an edit, and GitHub allows 500 writes an hour
+
+model.weights()  # A damaged install should stop the server at its start, not fail each issue.
 
 USAGE = {
     "/route": "Show the route and the reasons for it",
@@ -76,7 +79,7 @@ async def notice_push(ctx: Context, event: PushEvent) -> None:
         event.paths is None or event.may_touch(".github/") or any(concerns(path, rules) for path in event.paths)
     )
     if event.is_to_default_branch and is_relevant:
-        await ctx.schedule(SURVEY, {"since": time.time()})
+        await survey_soon(ctx, time.time())
 
 
 @on_job(SURVEY, for_new_repositories=True)

@@ -5,8 +5,11 @@ from pathlib import Path
 
 from bot.config.repository import CONFIG_PATH, parse_config
 from bot.errors import UserError
+from bot.route.agile import with_jira
 from bot.route.survey import folders, survey, wanted
 from bot.route.values import Policy, Project
+from bot.settings import from_environment
+from bot.trackers.settings import UserSettings
 
 
 def read_checkout(root: Path) -> tuple[Policy, Project]:
@@ -20,7 +23,9 @@ def read_checkout(root: Path) -> tuple[Policy, Project]:
     inside = (path for folder in folders(rules) for depth in ("*", "*/*") for path in (root / folder).glob(depth))
     paths = {path.relative_to(root).as_posix() for path in (*root.glob("*"), *inside)}
     texts = {path: _read(root / path, "replace") for path in wanted(paths, rules)}
-    return config.policy, survey(paths, texts, rules, None, datetime.now(UTC).isoformat(timespec="seconds"))
+    project = survey(paths, texts, rules, None, datetime.now(UTC).isoformat(timespec="seconds"))
+    has_jira = any(binding.type == "jira" for binding in from_environment(UserSettings).trackers.values())
+    return config.policy, with_jira(project) if has_jira else project
 
 
 def _read(file: Path, errors: str) -> str:

@@ -1,12 +1,13 @@
 """The parts of a route that only advise: the life-cycle phase, the depth of the answer, and a skill."""
 
-from bot.classify.result import Workflow
 from bot.route.rules import PHASES, RULES, entries
 from bot.route.signals import Signals
 from bot.route.values import Complexity
 
 _DEPTHS: dict[Complexity, int] = {"quick": 25, "standard": 50, "deep": 75}
-_AGENT_PHASES = {agent: name for name, phase in RULES.scope["phases"].items() for agent in entries(phase["agents"])}
+_AGENT_PHASES: dict[str, str] = {
+    agent: name for name, phase in RULES.scope["phases"].items() for agent in entries(phase["agents"])
+}
 
 
 def phase(seen: Signals, kind: str) -> str:
@@ -24,12 +25,12 @@ def depth(seen: Signals, complexity: Complexity) -> int:
     return max(asked, default=_DEPTHS[complexity])
 
 
-def skill(seen: Signals, kind: str, phase: str, task_type: Workflow) -> str | None:
+def skill(seen: Signals, kind: str, phase: str) -> str | None:
     for entry in RULES.skills:
         if (
             entry.get("agent", kind) == kind
             and entry.get("phase", phase) == phase
-            and entry.get("task_type", task_type) == task_type
+            and entry.get("task_type", seen.task_type) == seen.task_type
             and ("terms" not in entry or f"skill {entry['name']}" in seen.title.found)
         ):
             return entry["name"]

@@ -2,10 +2,8 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from heapq import nlargest
-
-import orjson
 
 from bot.errors import UserError
 from bot.route.features import term_groups
@@ -13,13 +11,13 @@ from bot.route.rules import FOLDER, missing_rule
 from bot.route.signals import Signals
 from bot.route.values import AGENTS, COMPLEXITIES, FORCING_FLAGS, Complexity, Flag
 
-WEIGHTS_FILE = FOLDER / "weights.json"
+WEIGHTS_FILE = FOLDER / "weights.tsv"
 COLUMNS: tuple[str, ...] = (*AGENTS, *COMPLEXITIES, *FORCING_FLAGS)
 SCALE = 100  # weights are stored as whole hundredths
 
 _FILLERS = frozenset({"with", "from", "when", "that", "this", "should", "after", "into", "does", "have", "their"})
 
-Weights = dict[str, list[int]]
+Weights = dict[str, str]  # term -> a number for each column; most are never needed, so they stay text
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,16 +30,20 @@ class Estimate:
 @cache
 def weights() -> Weights:
     try:
-        table: Weights = orjson.loads(WEIGHTS_FILE.read_bytes())
+        return dict(line.split("\t") for line in WEIGHTS_FILE.read_text(encoding="utf-8").split("\n")[1:-1])
     except (OSError, ValueError) as error:
         raise UserError(f"{missing_rule(str(WEIGHTS_FILE))}. Reinstall Triagist.") from error
-    return table
+
+
+@lru_cache(maxsize=4_000)
+def _numbers(row: str) -> tuple[int, ...]:
+    return tuple(map(int, row.split()))
 
 
 def estimate(seen: Signals, table: Weights) -> Estimate:
     totals = [0.0] * len(COLUMNS)
     for terms, value in term_groups(seen):
-        if rows := [table[term] for term in terms if term in table]:
+        if rows := [_numbers(table[term]) for term in terms if term in table]:
             sums = map(sum, zip(*rows, strict=True))
             totals = [total + part * value / SCALE for total, part in zip(totals, sums, strict=True)]
     by_column = dict(zip(COLUMNS, totals, strict=True))
@@ -58,8 +60,11 @@ def telling_words(seen: Signals, name: str, table: Weights) -> tuple[str, ...]:
     """The title's words that weigh most for this agent or flag."""
     column = COLUMNS.index(name)
     weighed = {
-        word: row[column]
+        word: weight
         for word, form in zip(seen.title.words, seen.title.forms, strict=True)
-        if len(word) > 3 and word not in _FILLERS and (row := table.get(f"t {form}")) and row[column] > 0
+        if len(word) > 3
+        and word not in _FILLERS
+        and (row := table.get(f"t {form}"))
+        and (weight := _numbers(row)[column]) > 0
     }
     return tuple(nlargest(2, weighed, key=weighed.__getitem__))

@@ -66,7 +66,7 @@ def task_route(route: Routing) -> dict[str, str | tuple[str, ...]]:
         "phase": route.phase,
         "skill": route.skill,
         "domain": route.domain,
-        "set_by": route.override and route.override.by,
+        "set_by": route.override.by if route.override else None,
     }
     return {name: value for name, value in fields.items() if value}
 

@@ -15,7 +15,7 @@ from bot.text.reading import Reading
 from bot.text.words import tokens
 
 _EXAMPLES = re.compile(r"<example|\bexamples?:|\b(?:do not|don't|never) use\b|\bnot for\b", re.IGNORECASE)
-_GENERIC = frozenset(map(form, entries(RULES.agents["descriptions"]["generic"])))
+_GENERIC = frozenset(map(form, entries(RULES.agents["words"]["generic"])))
 _ANCHORS = {agent_name(words): agent for agent in AGENTS for words in entries(RULES.agents[agent]["anchors"])}
 
 
@@ -76,7 +76,7 @@ def _telling(text: str) -> frozenset[str]:
 
 
 def _kind(name: str, summary: str) -> str:
-    seen = read_signals(Reading(name.replace("-", " "), summary, ""))
+    seen = read_signals(Reading(name.replace("-", " "), summary, ""), "development")
     chances = model.estimate(seen, model.weights()).agents
     by_name = next((_ANCHORS.get(word, word) for word in name.split("-") if word in _ANCHORS or word in AGENTS), None)
     return by_name or max(chances, key=chances.__getitem__)

@@ -55,13 +55,13 @@ def route(
         return Refusal(project.gate)
     weights = weights or model.weights()
     chosen = override or Override()
-    seen = read_signals(reading)
+    seen = read_signals(reading, task_type)
     estimate = model.estimate(seen, weights)
     roster = build_roster(policy, project.agents)
     files = list(dict.fromkeys([*files, *(_FILE.findall(seen.text) if "/" in seen.text else ())]))[:_MOST_FILES]
 
-    scores = score_agents(seen, estimate, weights, task_type, roster, project.manifests, files)
-    lead, agent_reason = _lead(seen, scores, task_type, roster, chosen)
+    scores = score_agents(seen, estimate, weights, roster, project.manifests, files)
+    lead, agent_reason = _lead(seen, scores, roster, chosen)
     kind = roster.kind(lead)
 
     cosmetic = risks.is_cosmetic(seen)
@@ -76,7 +76,7 @@ def route(
     strong = [score.agent for score in scores if score.points >= SUPPORTING and score.agent in supporting]
     team = [lead, *strong][:TEAM_SIZE] if policy.team_mode and complexity == "deep" and strong else []
     phase = advice.phase(seen, kind)
-    skill = advice.skill(seen, kind, phase, task_type)
+    skill = advice.skill(seen, kind, phase)
     names = roster.names
     return Route(
         names[lead],
@@ -101,7 +101,7 @@ def route(
     )
 
 
-def _lead(seen: Signals, scores: list[Score], task_type: Workflow, roster: Roster, chosen: Override) -> tuple[str, str]:
+def _lead(seen: Signals, scores: list[Score], roster: Roster, chosen: Override) -> tuple[str, str]:
     if chosen.agent and (named := roster.key(chosen.agent)):
         return named, "named by a maintainer"
     for concern in reversed(_ANCHOR.findall(seen.text) if "task" in seen.title.forms + seen.prose.forms else ()):
@@ -109,8 +109,11 @@ def _lead(seen: Signals, scores: list[Score], task_type: Workflow, roster: Roste
             return anchored, f"the issue calls itself a {concern.lower()} task"
     if scores and scores[0].points >= PRIMARY:
         return scores[0].agent, f"the highest score, {scores[0].points}"
-    default = TYPE_DEFAULTS.get(task_type, "developer")
-    return default if default in roster.names else "developer", f"nobody reached {PRIMARY}: the default for {task_type}"
+    default = TYPE_DEFAULTS.get(seen.task_type, "developer")
+    return (
+        default if default in roster.names else "developer",
+        f"nobody reached {PRIMARY}: the default for {seen.task_type}",
+    )
 
 
 def _helpers(

@@ -12,14 +12,15 @@ from bot.route.values import AGENTS, FLAGS, FORCING_FLAGS
 FOLDER = Path(__file__).with_name("tables")
 PHASES = ("define", "plan", "build", "verify", "review", "ship", "reflect")
 
-_REQUIRED = {
+_REQUIRED: dict[str, list[tuple[str, ...]]] = {
     "agents": [
         *(
             (agent, key)
             for agent in AGENTS
             for key in ("about", "technology", "intent", "manifests", "paths", "anchors")
         ),
-        ("descriptions", "generic"),
+        ("words", "generic"),
+        ("words", "unstemmed"),
     ],
     "risks": [
         ("harmless",),

@@ -13,7 +13,7 @@ PRIMARY, SUPPORTING, OPTIONAL = 80, 50, 30
 TYPE_DEFAULTS: dict[Workflow, str] = {"research": "researcher", "product-design": "ui-ux-designer"}
 
 _CERTAIN = 180  # layer 0, shared among the agents by the model's probabilities
-_IN_TITLE = 35  # layer 0 at least, for an agent whose subject the title names
+_IN_TITLE = 50  # layer 0 at least, for an agent whose subject the title names
 _TECHNOLOGY, _INTENT, _TYPE, _MANIFEST, _FILES = 15, 15, 50, 10, 20
 _OWN_TERM, _OWN_TERM_IN_PROSE, _OWN_WORD, _OWN_WORD_IN_PROSE = 60, 30, 25, 10
 
@@ -26,7 +26,6 @@ def score_agents(
     seen: Signals,
     estimate: Estimate,
     weights: Weights,
-    task_type: Workflow,
     roster: Roster,
     manifests: Sequence[str],
     files: Sequence[str],
@@ -39,7 +38,7 @@ def score_agents(
         if content >= 10:
             words = (*seen.words(f"{agent} about")[:3], *telling_words(seen, agent, weights))
             found.append(Clue(0, content, tuple(dict.fromkeys(words))[:3] or ("the text as a whole",)))
-        clues[agent] = found + _stated(seen, agent, task_type)
+        clues[agent] = found + _stated(seen, agent)
         # What a repository is made of is true of all its issues, so it only adds to evidence from this one.
         if clues[agent] and (stack := tuple(name for name in manifests if name in _MANIFESTS[agent])):
             clues[agent].append(Clue(3, _MANIFEST, stack[:3]))
@@ -51,13 +50,13 @@ def score_agents(
     return sorted((score for score in scores if score.points >= OPTIONAL), key=lambda score: -score.points)
 
 
-def _stated(seen: Signals, agent: str, task_type: Workflow) -> list[Clue]:
+def _stated(seen: Signals, agent: str) -> list[Clue]:
     clues = []
     if technology := seen.words(f"{agent} technology"):
         clues.append(Clue(1, _TECHNOLOGY, technology[:3]))
     verbs = tuple(seen.title.found.get(f"{agent} intent", ()))
-    if TYPE_DEFAULTS.get(task_type) == agent:
-        clues.append(Clue(2, _TYPE, (*verbs, f"type {task_type}")))
+    if TYPE_DEFAULTS.get(seen.task_type) == agent:
+        clues.append(Clue(2, _TYPE, (*verbs, f"type {seen.task_type}")))
     elif verbs:
         clues.append(Clue(2, _INTENT, verbs))
     return clues

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from bot.classify.keywords import Phrases
+from bot.classify.result import Workflow
 from bot.route.rules import RULES, entries
 from bot.route.values import AGENTS, FLAGS
 from bot.text.reading import Reading
@@ -20,6 +21,7 @@ _PIVOT = re.compile(
     r"|(?=let['’]?s [^\n]{1,200} instead))\W*",
     re.IGNORECASE,
 )
+_UNSTEMMED = frozenset(entries(RULES.agents["words"]["unstemmed"]))
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
@@ -27,8 +29,10 @@ _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 def form(word: str) -> str:
     if "." in word and word[0].isdigit():
         return "0.0"
-    # These share a stem with a word that means something else.
-    return word if word in ("documentation", "deployment", "planning", "styling", "packaging") else stem(word)
+    word = word.removesuffix("'s")
+    if word.endswith(("ays", "eys", "oys")):  # or "gateways" would not meet "gateway"
+        word = word[:-1]
+    return word if word in _UNSTEMMED else stem(word)
 
 
 def own_phrases(groups: Mapping[str, Iterable[str]]) -> Phrases:
@@ -87,20 +91,26 @@ class Signals:
     opening: int  # the title's first word after tags such as "[iOS]" and "docs:"
     text: str  # what was read
     has_logs: bool
+    task_type: Workflow
 
     def words(self, *groups: str) -> tuple[str, ...]:
         found = (words for part in (self.title, self.prose) for group in groups for words in part.found.get(group, ()))
         return tuple(dict.fromkeys(found))
 
 
-def read_signals(reading: Reading) -> Signals:
+def read_signals(reading: Reading, task_type: Workflow) -> Signals:
     title, prose = _subject(reading)
     if len(prose) > _HEAD + _TAIL:
         prose = f"{prose[:_HEAD].rpartition(' ')[0]}\n{prose[-_TAIL:].partition(' ')[2]}"
     tags = _TAGS.match(title)
     opening = len(tokens(tags[0])) if tags else 0
     seen = Signals(
-        _passage(title, _TITLE_TABLES), _passage(prose, _TABLES), opening, f"{title}\n{prose}", bool(reading.logs)
+        _passage(title, _TITLE_TABLES),
+        _passage(prose, _TABLES),
+        opening,
+        f"{title}\n{prose}",
+        bool(reading.logs),
+        task_type,
     )
     for group, start, end in _INTENTS.find(seen.title.forms):
         if start in (0, opening):

@@ -20,6 +20,7 @@ from bot.routing.project import known_project, survey_project
 from bot.runtime.context import Context
 from bot.store import jobs, routes
 from bot.store.routes import HandOff, Memory
+from bot.tasks.document import parse
 from bot.tasks.values import Task
 from bot.text.reading import read_issue
 from bot.triage.state import Triage
@@ -93,7 +94,7 @@ async def _route(ctx: Context, start: Start, project: Project) -> tuple[Workflow
             found = route_with(ctx, state, project, memory, state.approved)
             assert found is not None  # an approval follows a proposal
             return state.workflow, found
-    reading = read_issue(task.name, task.description)
+    reading = read_issue(task.name, f"{task.description}\n\n{start.text[parse(start.text).front_end :]}")
     workflow = next((known for known in WORKFLOWS if known == task.workflow), None) or classify(reading).task_type
     policy = ctx.config.routing.policy
     found = route(reading, workflow, policy, project, override=memory.override or _written(task), floor=memory.floor)

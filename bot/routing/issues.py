@@ -1,5 +1,6 @@
 """The route of an issue, worked out afresh from its present words each time it is needed."""
 
+from bot.route.agile import with_jira
 from bot.route.router import route
 from bot.route.values import Project, Refusal, Routing
 from bot.routing.project import known_project
@@ -7,6 +8,7 @@ from bot.runtime.context import Context
 from bot.store import routes
 from bot.store.routes import Memory
 from bot.text.reading import read_issue
+from bot.trackers.lookup import tracker_settings
 from bot.triage.state import Triage, Words
 
 
@@ -27,13 +29,16 @@ def route_with(
 ) -> Routing | None:
     if state.workflow is None or state.proposal is None:
         return None
-    words, code = words or state.words, state.proposal.code
+    words, proposal = words or state.words, state.proposal
+    with_ticket = proposal.ticket_reading if words == proposal.words else None
+    if any(binding.type == "jira" for binding in tracker_settings().bound_to(ctx.repo.full_name)):
+        project = with_jira(project)
     return route(
-        read_issue(words.title, words.full_body, ctx.repo.fixed_text),
+        with_ticket or read_issue(words.title, words.full_body, ctx.repo.fixed_text),
         state.workflow,
         ctx.config.routing.policy,
         project,
-        files=[file.path for file in code.likely_files] if code else (),
+        files=[file.path for file in proposal.code.likely_files] if proposal.code else (),
         override=memory.override,
         floor=memory.floor if state.issue.state == "open" else None,
     )

@@ -18,7 +18,7 @@ _STYLES = {
 def _wanted(route: Routing | None, kinds: Collection[str]) -> dict[str, LabelStyle]:
     if not isinstance(route, Route):
         return {}
-    values = {"agent": [route.agent], "tier": [route.tier], "risk": list(route.flags)}
+    values: dict[str, list[str]] = {"agent": [route.agent], "tier": [route.tier], "risk": list(route.flags)}
     return {f"{kind}:{value.lower().replace('_', '-')}": _STYLES[kind] for kind in kinds for value in values[kind]}
 
 

@@ -30,15 +30,20 @@ async def known_project(ctx: Context, stored: Survey | None) -> Project:
     """Costs no API call once there is a survey, and never keeps an issue from being classified."""
     if stored and stored.basis == _basis(ctx):
         if stored.started_at < time.time() - LONGEST_AGE_SECONDS:
-            await ctx.schedule(SURVEY, {"since": stored.started_at})
+            await survey_soon(ctx, stored.started_at)
         return _cached(stored.project)
     try:
         return await survey_project(ctx)
     except (Unavailable, Later):
-        await ctx.schedule(SURVEY, {"since": time.time()})
         unknown = _unknown(ctx)
         await _save(ctx, unknown, stored.started_at if stored else 0)
+        await survey_soon(ctx, time.time())
         return unknown
+
+
+async def survey_soon(ctx: Context, since: float) -> None:
+    # The key keeps it apart from a new repository's first survey, which waits in a lane that all of them share.
+    await ctx.schedule(SURVEY, {"since": since}, key="again")
 
 
 async def survey_project(ctx: Context, since: float = 0) -> Project:

@@ -79,7 +79,9 @@ def save_survey(db: sa.Connection, repository_id: int, survey: Survey) -> None:
     values = {"basis": survey.basis, "started_at": survey.started_at, "project": survey.project}
     insert = upsert(db, surveys).values(repository_id=repository_id, **values)
     db.execute(
-        insert.on_conflict_do_update(["repository_id"], set_=values, where=surveys.c.started_at <= survey.started_at)
+        insert.on_conflict_do_update(
+            index_elements=["repository_id"], set_=values, where=surveys.c.started_at <= survey.started_at
+        )
     )
 
 
@@ -96,7 +98,7 @@ def remember(db: sa.Connection, repository_id: int, issue: int, /, **changes: An
     """A task can be picked from any issue, so this row is also written from outside its issue's lane."""
     key = {"repository_id": repository_id, "issue": issue}
     insert = upsert(db, routes).values(**key, refused=False, memory="{}")
-    stored = db.scalar(insert.on_conflict_do_update(list(key), set_=key).returning(routes.c.memory))
+    stored = db.scalar(insert.on_conflict_do_update(index_elements=list(key), set_=key).returning(routes.c.memory))
     memory = Memory.model_validate_json(stored or "{}").model_copy(update=changes)
     values = {"refused": memory.refused, "memory": memory.model_dump_json(exclude_defaults=True)}
     db.execute(routes.update().filter_by(**key).values(values))

@@ -1,7 +1,6 @@
 """Retrain the routing model: `python -m training.routes ISSUES.jsonl...`"""
 
 import json
-from collections import Counter
 from pathlib import Path
 from statistics import mean
 
@@ -9,8 +8,7 @@ import click
 from sklearn.metrics import f1_score
 from sklearn.model_selection import GroupKFold
 
-from bot.classify.classifier import classify
-from bot.route.model import WEIGHTS_FILE
+from bot.route.model import COLUMNS, WEIGHTS_FILE
 from bot.route.router import route
 from bot.route.values import COMPLEXITIES, FORCING_FLAGS, TIERS, Route
 from training.routes.fit import fit
@@ -29,10 +27,9 @@ def main(issues: tuple[Path, ...], validate: bool) -> None:
         print(json.dumps(figures(held_out(rows, examples))))
         return
     table = fit([*rows, *examples])
-    lines = (f"{json.dumps(term)}:{json.dumps(row, separators=(',', ':'))}" for term, row in table.items())
-    WEIGHTS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+    lines = (f"{term}\t{row}\n" for term, row in {"term": " ".join(COLUMNS), **table}.items())
+    WEIGHTS_FILE.write_text("".join(lines), encoding="utf-8")
     print(f"{len(table)} terms from {len(rows)} issues and {len(examples)} examples")
-    print(dict(Counter(row.agent for row in (*rows, *examples))))
 
 
 def held_out(rows: list[Row], examples: list[Row]) -> list[tuple[Row, Route]]:
@@ -40,7 +37,7 @@ def held_out(rows: list[Row], examples: list[Row]) -> list[tuple[Row, Route]]:
     for known, unseen in GroupKFold(FOLDS).split(rows, groups=[row.project for row in rows]):
         weights = fit([*(rows[at] for at in known), *examples])
         for row in (rows[at] for at in unseen):
-            found = route(row.reading, classify(row.reading).task_type, weights=weights)
+            found = route(row.reading, row.task_type, weights=weights)
             assert isinstance(found, Route)
             results.append((row, found))
     return results

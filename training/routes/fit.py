@@ -1,6 +1,6 @@
 """Fitting the three models, and folding them into one table of weights.
 
-Each sees an issue's terms and the summed meanings of its words. Both are linear in the words, so the part that is learned
+Each sees an issue's terms and the summed meanings of its words. Both are linear in the words, so what is learned
 about meanings becomes a weight for each word, also for words that no labelled issue holds.
 """
 
@@ -26,6 +26,7 @@ MEANING = {"t": 1.0, "p": 0.5}  # how much the meanings of the title's and the p
 # Added to the log-odds, since a missed risk costs more than a needless escalation. The larger ones are for the flags
 # that the labelled issues, mostly from developer tools, hold fewer of than products do.
 FLAG_SHIFTS = {"AUTH": 0.6, "AUTHZ": 1.6, "DATA_MODEL": 1.8, "AUDIT_SEC": 0.6, "EXT_SYSTEM": 1.6}
+STRONG_TITLE_SHIFT = 1.0  # a title that names a risk outright needs more against it than the penalty on weights leaves
 SMALLEST_WEIGHT = 12
 
 Vector = dict[str, float]
@@ -34,7 +35,8 @@ Matrix = Any
 
 def fit(rows: Sequence[Row]) -> Weights:
     vectors = [
-        {term: value for terms, value in term_groups(read_signals(row.reading)) for term in terms} for row in rows
+        {term: value for terms, value in term_groups(read_signals(row.reading, row.task_type)) for term in terms}
+        for row in rows
     ]
     common = _common_terms(rows, vectors)
     meanings = _meanings()
@@ -48,7 +50,11 @@ def fit(rows: Sequence[Row]) -> Weights:
         | _flags(seen, rows, common)
     )
     table = np.rint(SCALE * (basis @ np.array([columns[name] for name in COLUMNS]).T)).astype(int).tolist()
-    return {term: row for term, row in zip(terms, table, strict=True) if max(map(abs, row)) >= SMALLEST_WEIGHT}
+    return {
+        term: " ".join(map(str, row))
+        for term, row in zip(terms, table, strict=True)
+        if max(map(abs, row)) >= SMALLEST_WEIGHT
+    }
 
 
 def _common_terms(rows: Sequence[Row], vectors: list[Vector]) -> list[str]:
@@ -112,4 +118,5 @@ def _flags(seen: Matrix, rows: Sequence[Row], common: list[str]) -> dict[str, Ma
     for flag, column in columns.items():
         column[: len(common)] += fitted[sharing[flag]]
         column[0] += FLAG_SHIFTS[flag]
-    return dict(columns.items())
+        column[common.index(f"title {flag} strong")] += STRONG_TITLE_SHIFT
+    return {str(flag): column for flag, column in columns.items()}

@@ -1,6 +1,6 @@
 """Rebuild meanings.npz, a short vector for each common word: `python -m training.routes.meanings ISSUES.jsonl...`
 
-Needs onnxruntime, tokenizers<0.23 and huggingface-hub, and downloads all-MiniLM-L6-v2 (Apache-2.0). Retraining does not.
+Unlike retraining, it needs onnxruntime, tokenizers<0.23 and huggingface-hub, and downloads all-MiniLM-L6-v2.
 """
 
 import json
@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
+import onnxruntime  # type: ignore[import-not-found]
 from huggingface_hub import hf_hub_download
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer  # type: ignore[import-not-found]
 
 from bot.route.signals import form
 from bot.text.reading import read_issue
@@ -48,7 +48,7 @@ def embed(words: list[str]) -> Any:
     options.intra_op_num_threads = 1
     model = onnxruntime.InferenceSession(hf_hub_download(MODEL, "onnx/model.onnx"), options)
     pieces = {word: tokenizer.encode(word).ids for word in words}
-    vectors = {}
+    vectors: dict[str, Any] = {}
     for _, group in groupby(sorted(words, key=lambda word: len(pieces[word])), lambda word: len(pieces[word])):
         batch = list(group)
         ids = np.array([pieces[word] for word in batch], dtype=np.int64)

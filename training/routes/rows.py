@@ -4,8 +4,11 @@ import csv
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+from bot.classify.classifier import classify
+from bot.classify.result import Workflow
 from bot.text.reading import Reading, read_issue
 
 HERE = Path(__file__).parent
@@ -20,6 +23,10 @@ class Row:
     agent: str
     complexity: str
     flags: frozenset[str]
+
+    @cached_property
+    def task_type(self) -> Workflow:
+        return classify(self.reading).task_type
 
 
 def labelled(issue_files: Sequence[Path]) -> list[Row]:
