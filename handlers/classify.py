@@ -42,14 +42,13 @@ async def classify(ctx: Context, command: Command) -> None:
 async def _decide(ctx: Context, state: Triage, command: Command, choice: Choice) -> None:
     if state.proposal is None:
         await assess(ctx, state)
-    elif choice == "accept":  # A reaction that we have not polled yet may have changed what is on offer.
+    else:  # A reaction that we have not polled yet answers what was on offer until now.
         await count_votes(ctx, state)
-    assert state.proposal is not None
-    workflow = state.offered(state.outdated or state.proposal) if choice == "accept" else choice
+    comment = command.event.comment
+    workflow = state.offered_at(comment.updated_at) if choice == "accept" else choice
     if workflow is None:
         await settle(ctx, state)
         raise UserError("No type is proposed here. Choose one, as in `/classify development`.")
-    comment = command.event.comment
     chosen = None if workflow == "none" else workflow
     decision = Decision(
         command.key, "choose", chosen, command.user.login, command.role, "command", comment.updated_at, comment.id

@@ -1,6 +1,7 @@
 """A comment holds commands: check who sent them, run them, and acknowledge them."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from bot.errors import Later, UserError
@@ -19,7 +20,7 @@ from bot.store import buckets, posts, watches
 from bot.store.buckets import Limit
 from bot.text.commands import MAX_COMMANDS, Call, find_calls
 
-ACKNOWLEDGE = "acknowledge"
+ACKNOWLEDGE, TELL_OF_FLOOD = "acknowledge", "tell-of-flood"
 MAINTAINERS_LIMIT = Limit(burst=60, seconds_per_token=5)
 AUTHORS_LIMIT = Limit(burst=10, seconds_per_token=120)
 
@@ -30,9 +31,12 @@ async def run_commands(ctx: Context, event: CommentEvent) -> None:
     if not calls or (role := await ctx.role(event.comment.user, event.issue)) < Role.AUTHOR:
         return
     if len(calls) > MAX_COMMANDS or await _is_flooding(ctx, event, role):
-        await ensure_comment(ctx, event.issue.number, f"flood-{event.comment.user.login}", answers.too_many_commands())
+        # As a job of its own, since near the write limit it would hold back other people's events on this issue.
+        flooder = {"issue": event.issue.number, "login": event.comment.user.login}
+        await ctx.schedule(TELL_OF_FLOOD, flooder, issue=event.issue.number, key=event.comment.user.login)
         return
-    unanswered = [await _run(ctx, event, role, index, call) for index, call in calls.items()]
+    asked = replace(ctx, origin={"issue": event.issue.number, "comment_id": event.comment.id})
+    unanswered = [await _run(asked, event, role, index, call) for index, call in calls.items()]
     if any(unanswered):
         payload = {"comment_id": event.comment.id}
         try:
@@ -88,11 +92,14 @@ async def _calls(ctx: Context, body: str) -> list[Call]:
 
 
 async def _is_flooding(ctx: Context, event: CommentEvent, role: Role) -> bool:
-    if ctx.job.runs:
-        return False
     limit = MAINTAINERS_LIMIT if role >= Role.TRIAGE else AUTHORS_LIMIT
     name = f"commands:{event.comment.user.login}"
-    return await ctx.db.write(buckets.take, ctx.repo.installation_id, name, [limit], 0) > 0
+    return not await ctx.db.write(buckets.admit, ctx.repo.installation_id, name, limit, ctx.job.id)
+
+
+@on_job(TELL_OF_FLOOD)
+async def tell_of_flood(ctx: Context, payload: dict[str, Any]) -> None:
+    await ensure_comment(ctx, payload["issue"], f"flood-{payload['login']}", answers.too_many_commands())
 
 
 @on_job(ACKNOWLEDGE)
@@ -103,11 +110,14 @@ async def acknowledge(ctx: Context, payload: dict[str, Any]) -> None:
 
 @on_job(COMMAND_FAILED)
 async def tell_of_failure(ctx: Context, payload: dict[str, Any]) -> None:
-    event = CommentEvent.model_validate(payload["event"])
-    if await _new_calls(ctx, event) and await ctx.role(event.comment.user, event.issue) >= Role.AUTHOR:
-        await ensure_comment(
-            ctx, event.issue.number, f"failed-{event.comment.id}", answers.command_failed(payload["cause"])
-        )
+    """The payload has the comment's event if that failed, or else the place of the command whose follow-up did."""
+    if "event" in payload:
+        event = CommentEvent.model_validate(payload["event"])
+        if not await _new_calls(ctx, event) or await ctx.role(event.comment.user, event.issue) < Role.AUTHOR:
+            return
+        payload = payload | {"issue": event.issue.number, "comment_id": event.comment.id}
+    key = f"failed-{payload['comment_id']}"
+    await ensure_comment(ctx, payload["issue"], key, answers.command_failed(payload["cause"]))
 
 
 @on_event("issue_comment", "deleted")

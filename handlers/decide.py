@@ -10,7 +10,7 @@ from bot.runtime.registry import on_event, on_job
 from bot.store import issues
 from bot.triage.decisions import Decision
 from bot.triage.settle import DECIDED, VOTES, decision_handlers, settle
-from bot.triage.tracking import is_tracked, load, observe
+from bot.triage.tracking import is_tracked, load, observe, order_label_changes
 from bot.triage.votes import count_votes
 
 CLOCK_MARGIN_SECONDS = 5
@@ -40,6 +40,7 @@ async def follow_label(ctx: Context, event: IssueEvent) -> None:
     if role < Role.AUTHOR:  # Another bot: no decision, and no fight over the label either.
         await ctx.db.write(issues.save, ctx.repo.id, state)
         return
+    await count_votes(ctx, state)  # A reaction that we have not polled yet answers what was on offer until now.
     workflow = None if meaning == "unconfirmed" else meaning
     decision = Decision(f"label-{ctx.job.id}", "choose", workflow, event.sender.login, role, "label", at)
     if not added:
@@ -48,6 +49,7 @@ async def follow_label(ctx: Context, event: IssueEvent) -> None:
         state.decide(decision)
     elif state.proposal and state.label != "unconfirmed":  # Putting that label back asks for the chooser.
         state.decide(replace(decision, action="reject", workflow=state.workflow))
+    await order_label_changes(ctx, state, at)
     await settle(ctx, state)
 
 

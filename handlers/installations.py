@@ -1,12 +1,17 @@
 """Someone installs, suspends or removes the App."""
 
+import time
+
+import sqlalchemy as sa
+
 from bot.github.events import InstallationEvent, RepositoryEvent, RepositoryFacts
 from bot.runtime import registry
 from bot.runtime.context import Context, Services
-from bot.runtime.registry import on_event, on_installation
+from bot.runtime.registry import every, on_event, on_installation
 from bot.runtime.repositories import remember
+from bot.runtime.runner import TIME_LIMIT_SECONDS
 from bot.store import jobs, repositories
-from bot.store.erase import erase
+from bot.store.erase import erase, erase_rows, erased_since
 
 
 @on_installation("installation", "created")
@@ -38,13 +43,33 @@ async def erase_installation(services: Services, event: InstallationEvent) -> No
 
 @on_installation("installation_repositories", "removed")
 async def erase_removed(services: Services, event: InstallationEvent) -> None:
-    for repository in event.repositories_removed:
-        await _erase_repository(services, repository.id)
+    assert event.installation is not None
+    for removed in event.repositories_removed:
+        known = await services.db.read(repositories.get, removed.id)
+        if known is None or known.installation_id == event.installation.id:  # It may have a new owner by now.
+            await _erase_repository(services, removed.id)
 
 
 @on_event("repository", "deleted")
 async def erase_deleted(ctx: Context, event: RepositoryEvent) -> None:
     await _erase_repository(ctx.services, ctx.repo.id)
+
+
+@every(60)
+async def erase_stragglers(services: Services) -> None:
+    """A job that was running during an erasure may have stored something afterwards."""
+    since = time.time() - 2 * TIME_LIMIT_SECONDS
+    for installation_id in await services.db.read(erased_since, "installation_id", since):
+        for repo in await services.db.read(repositories.of_installation, installation_id):
+            await _erase_repository(services, repo.id)
+        await services.db.write(erase_rows, "installation_id", installation_id)
+    for repository_id in await services.db.read(erased_since, "repository_id", since):
+        await services.db.write(_erase_unless_back, repository_id)
+
+
+def _erase_unless_back(db: sa.Connection, repository_id: int) -> None:
+    if repositories.get(db, repository_id) is None:
+        erase_rows(db, "repository_id", repository_id, keep_jobs=True)
 
 
 async def _erase_repository(services: Services, repository_id: int) -> None:

@@ -44,4 +44,4 @@ async def forget_issue(ctx: Context, event: IssueEvent) -> None:
 @on_job(SETTLE)
 async def settle_later(ctx: Context, payload: dict[str, Any]) -> None:
     if state := await load(ctx, payload["issue"]):
-        await settle(ctx, state)
+        await settle(ctx, state, revive=payload.get("revive", False))

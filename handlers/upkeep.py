@@ -1,10 +1,13 @@
-"""What nobody asks for: fetching missed deliveries, and pruning."""
+"""What nobody asks for: fetching missed deliveries, removing twins, and pruning."""
+
+from typing import Any
 
 from bot.github.deliveries import deliveries_since, redeliver
 from bot.github.errors import GitHubError, NotFound
-from bot.runtime.context import Services
+from bot.runtime.context import Context, Services
 from bot.runtime.logs import log
-from bot.runtime.registry import every, is_handled
+from bot.runtime.posting import REMOVE_TWINS, remove_twins
+from bot.runtime.registry import every, is_handled, on_job
 from bot.store import missed, pruning
 
 # GitHub lists a delivery only once it has ended, up to its timeout after it began.
@@ -34,6 +37,11 @@ async def recover_deliveries(services: Services) -> None:
             if error.status not in (400, 404, 422):  # Those mean that this one is too old.
                 raise
         await services.db.write(missed.count_attempt, row)
+
+
+@on_job(REMOVE_TWINS)
+async def look_for_twins(ctx: Context, payload: dict[str, Any]) -> None:
+    await remove_twins(ctx, payload["issue"], payload["key"], payload["since"])
 
 
 @every(3600)

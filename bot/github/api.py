@@ -1,6 +1,8 @@
 """Requests on behalf of an installation or a person, and within one repository."""
 
+import asyncio
 import time
+from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
@@ -10,10 +12,13 @@ import httpx
 
 from bot.errors import UserError
 from bot.github.connection import Connection, UntimedLimit, limit_reached
-from bot.github.errors import DryRun, GitHubError, Moved, RateLimited, Unavailable
+from bot.github.errors import DryRun, GitHubError, Moved, RateLimited, Unauthorised, Unavailable
 
 # Called before each write with whether it is urgent. It may wait briefly, or raise Later.
 Pace = Callable[[bool], Awaitable[None]]
+
+# A job that reads many pages would hardly ever finish if each 5xx sent it back to its start.
+SECONDS_BETWEEN_READS = (0.1, 0.5)
 
 
 def segment(name: str) -> str:
@@ -31,7 +36,7 @@ def segments(path: str) -> str:
 class Credentials(Protocol):
     async def token(self) -> str | None: ...
 
-    def reject(self, token: str | None) -> bool:
+    def reject(self, token: str | None, refusal: Unauthorised) -> bool:
         """Forget a token that GitHub refused. True if another may be had."""
 
 
@@ -42,7 +47,7 @@ class PersonalToken:
     async def token(self) -> str | None:
         return self.value
 
-    def reject(self, token: str | None) -> bool:
+    def reject(self, token: str | None, refusal: Unauthorised) -> bool:
         return False
 
 
@@ -52,8 +57,9 @@ class Api:
     credentials: Credentials
     pace: Pace | None = None
     budget: dict[str, tuple[int, int]] = field(default_factory=dict)  # resource: remaining, limit
+    on_limit: Callable[[str, float], None] | None = None  # told what `hold` is told
     _blocked_until: dict[str, float] = field(default_factory=dict)
-    _limits_in_a_row: int = 0
+    _limits_in_a_row: Counter[str] = field(default_factory=Counter)
 
     async def request(self, method: str, url: str, *, urgent: bool = False, **options: Any) -> httpx.Response:
         """`options` are those of `Connection.send`. Near the write limit, urgent writes go first."""
@@ -90,7 +96,23 @@ class Api:
             raise GitHubError(0, "a link that leaves the API's host")
         return url
 
+    def hold(self, kind: str, until: float) -> None:
+        """Send no request of that kind (read, write or graphql) before then."""
+        self._blocked_until[kind] = max(until, self._blocked_until.get(kind, 0))
+
     async def _send(self, method: str, url: str, kind: str, urgent: bool, options: Mapping[str, Any]) -> httpx.Response:
+        for seconds in () if kind == "write" else SECONDS_BETWEEN_READS:
+            try:
+                return await self._send_once(method, url, kind, urgent, options)
+            except Unavailable as error:
+                if not error.status:  # After a timeout, the worker has waited long enough.
+                    raise
+            await asyncio.sleep(seconds)
+        return await self._send_once(method, url, kind, urgent, options)
+
+    async def _send_once(
+        self, method: str, url: str, kind: str, urgent: bool, options: Mapping[str, Any]
+    ) -> httpx.Response:
         blocked_by = ("write", "read") if kind == "write" else (kind,)
         if (wait := max(self._blocked_until.get(name, 0) for name in blocked_by) - time.time()) > 0:
             raise RateLimited(wait, "waiting for GitHub's rate limit")
@@ -101,7 +123,7 @@ class Api:
             response = await self._authorised(method, url, token, options)
         except RateLimited as limit:
             raise self._block(kind, limit) from None
-        self._limits_in_a_row = 0
+        self._limits_in_a_row[kind] = 0
         if (remaining := response.headers.get("x-ratelimit-remaining", "")).isdigit():
             resource = response.headers.get("x-ratelimit-resource", "core")
             self.budget[resource] = int(remaining), int(response.headers.get("x-ratelimit-limit", remaining))
@@ -110,16 +132,18 @@ class Api:
     async def _authorised(self, method: str, url: str, token: str | None, options: Mapping[str, Any]) -> httpx.Response:
         try:
             return await self.connection.send(method, url, token, **options)
-        except GitHubError as error:
-            if error.status != 401 or not self.credentials.reject(token):
+        except Unauthorised as refusal:
+            if not self.credentials.reject(token, refusal):
                 raise
         return await self.connection.send(method, url, await self.credentials.token(), **options)
 
     def _block(self, kind: str, limit: RateLimited) -> RateLimited:
         if isinstance(limit, UntimedLimit) and self._blocked_until.get(kind, 0) < time.time():
-            limit.seconds *= 2 ** min(self._limits_in_a_row, 5)
-            self._limits_in_a_row += 1
-        self._blocked_until[kind] = time.time() + limit.seconds
+            limit.seconds *= 2 ** min(self._limits_in_a_row[kind], 5)
+            self._limits_in_a_row[kind] += 1
+        self.hold(kind, time.time() + limit.seconds)
+        if self.on_limit:
+            self.on_limit(kind, self._blocked_until[kind])
         return limit
 
 

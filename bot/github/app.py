@@ -4,16 +4,17 @@ import asyncio
 import time
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 
 import jwt
 from cachetools import LRUCache
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
-from bot.errors import Later, UserError
+from bot.errors import UserError
 from bot.github.api import Api, Pace
 from bot.github.connection import Connection
-from bot.github.errors import GitHubError
+from bot.github.errors import Unauthorised
 
 RENEW_EARLY_SECONDS = 300
 
@@ -30,9 +31,10 @@ class AppToken:
             )
         self._app_id, self._key = app_id, key
         self._token, self._expires_at = "", 0
+        self._clock_error = 0.0
 
     async def token(self) -> str:
-        now = int(time.time())
+        now = int(time.time() - self._clock_error)
         if now > self._expires_at - RENEW_EARLY_SECONDS:
             self._expires_at = now + 540  # A minute's margin at both ends, for clocks that differ.
             self._token = jwt.encode(
@@ -40,8 +42,10 @@ class AppToken:
             )
         return self._token
 
-    def reject(self, token: str | None) -> bool:
-        return False
+    def reject(self, token: str | None, refusal: Unauthorised) -> bool:
+        """The usual cause is a wrong clock, so the next one is signed by GitHub's."""
+        self._clock_error, self._expires_at = time.time() - (refusal.github_time or time.time()), 0
+        return True
 
 
 class InstallationToken:
@@ -56,18 +60,13 @@ class InstallationToken:
                 await self._mint()
             return self._token
 
-    def reject(self, token: str | None) -> bool:
+    def reject(self, token: str | None, refusal: Unauthorised) -> bool:
         if token == self._token:
             self._expires_at = 0
         return True
 
     async def _mint(self) -> None:
-        try:
-            minted = (await self._app.request("POST", f"/app/installations/{self._id}/access_tokens")).json()
-        except GitHubError as error:
-            if error.status == 403 and "suspended" in error.message.lower():
-                raise Later(3600, "the installation is suspended") from None
-            raise
+        minted = (await self._app.request("POST", f"/app/installations/{self._id}/access_tokens")).json()
         self._token, self._expires_at = minted["token"], datetime.fromisoformat(minted["expires_at"]).timestamp()
 
 
@@ -75,7 +74,8 @@ class GitHubApp:
     def __init__(
         self, connection: Connection, app_id: str, private_key: str, pace: Callable[[int], Pace] | None = None
     ) -> None:
-        self.api = Api(connection, AppToken(app_id, private_key))
+        self.api = Api(connection, AppToken(app_id, private_key), on_limit=partial(self._note_limit, 0))
+        self.limits_met: dict[tuple[int, str], float] = {}  # by installation (0 for the App) and kind: until when
         self.installations: LRUCache[int, Api] = LRUCache(20_000)
         self.known_login: str | None = None
         self._pace = pace
@@ -85,8 +85,12 @@ class GitHubApp:
         if installation_id not in self.installations:
             token = InstallationToken(self.api, installation_id)
             pace = self._pace(installation_id) if self._pace else None
-            self.installations[installation_id] = Api(self.api.connection, token, pace)
+            on_limit = partial(self._note_limit, installation_id)
+            self.installations[installation_id] = Api(self.api.connection, token, pace, on_limit=on_limit)
         return self.installations[installation_id]
+
+    def _note_limit(self, installation_id: int, kind: str, until: float) -> None:
+        self.limits_met[installation_id, kind] = until
 
     async def login(self) -> str:
         """The name that our own writes carry."""

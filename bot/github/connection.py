@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 from urllib.request import getproxies, proxy_bypass
 
@@ -10,7 +11,7 @@ from githubkit import GitHub, Response
 from githubkit.exception import RequestError, RequestFailed, RequestTimeout
 from httpx_aiohttp import AiohttpTransport
 
-from bot.github.errors import GitHubError, Moved, NotFound, RateLimited, ReadOnly, Unavailable
+from bot.github.errors import GitHubError, Moved, NotFound, RateLimited, ReadOnly, Suspended, Unauthorised, Unavailable
 
 # The one version that github.com and every supported Enterprise Server know.
 API_VERSION = "2022-11-28"
@@ -105,6 +106,11 @@ def _refusal(response: httpx.Response, request: str) -> Exception:
         return limit_reached(response)
     if status >= 500 or status == 408:
         return Unavailable(status, message, request)
+    if status == 401 or (status == 404 and "integration not found" in words):  # The latter is a wrong APP_ID.
+        date = parsedate_tz(response.headers.get("date"))
+        return Unauthorised(status, message, request, mktime_tz(date) if date else None)
+    if status == 403 and "installation" in words and "suspended" in words:
+        return Suspended()
     if status in (404, 410):
         return NotFound(status, message, request)
     if status == 403 and ("locked" in words or "archived" in words):

@@ -14,6 +14,14 @@ class Unavailable(GitHubError):
     """A timeout, a lost connection or a 5xx. A write may have taken effect."""
 
 
+class Unauthorised(GitHubError):
+    """Our credentials were refused. The operator can mend that, so the work is kept."""
+
+    def __init__(self, status: int, message: str, request: str, github_time: float | None) -> None:
+        super().__init__(status, message, request)
+        self.github_time = github_time
+
+
 class NotFound(GitHubError):
     """404 or 410: deleted, or not ours to see."""
 
@@ -32,6 +40,11 @@ class ReadOnly(GitHubError):
 
 class RateLimited(Later):
     pass
+
+
+class Suspended(Later):
+    def __init__(self) -> None:
+        super().__init__(3600, "the installation is suspended")
 
 
 class DryRun(Exception):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
+from bot.errors import Later
 from bot.github.api import RepoApi, segment
 from bot.github.errors import GitHubError, NotFound
 
@@ -29,7 +30,10 @@ async def add_labels(github: RepoApi, number: int, labels: Mapping[str, LabelSty
         style = styles.get(label["name"].casefold())
         if style and label["color"] == _UNSTYLED and not label.get("description"):
             body = {"color": style.color, "description": style.description}
-            await github.write("PATCH", f"/labels/{segment(label['name'])}", body, urgent=True)
+            with suppress(
+                Later
+            ):  # Near the write limit, starting over would never get further. Its next use styles it.
+                await github.write("PATCH", f"/labels/{segment(label['name'])}", body, urgent=True)
 
 
 async def remove_label(github: RepoApi, number: int, name: str) -> None:

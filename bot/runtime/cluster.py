@@ -2,9 +2,11 @@
 
 import asyncio
 import os
+import signal
 import time
 import uuid
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from bot.runtime.logs import log
 from bot.store import nodes
@@ -41,17 +43,41 @@ class Node:
                 if time.time() > self._safe_until:
                     await self._beat()
 
-    async def keep_watch(self, take_over: Callable[[list[str]], Awaitable[None]]) -> None:
+    @contextmanager
+    def ending_if_paused(self) -> Iterator[None]:
+        """A pause may fall between the fence and the send. The kernel's alarm ends the process before it goes on."""
+        if self._db.is_sqlite or not hasattr(signal, "setitimer"):
+            yield
+            return
+
+        def wind_up() -> None:
+            nonlocal winding
+            signal.setitimer(signal.ITIMER_REAL, self._takeover_seconds - 2 * self.beat_seconds)
+            winding = asyncio.get_running_loop().call_later(self.beat_seconds, wind_up)
+
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        winding = asyncio.get_running_loop().call_soon(wind_up)
+        try:
+            yield
+        finally:
+            winding.cancel()
+            signal.setitimer(signal.ITIMER_REAL, 0)
+
+    async def heartbeat(self) -> None:
         async with self._beating:
             await self._beat()
+
+    async def dismiss_silent(self) -> Sequence[str]:
+        """The nodes whose work is to be taken over."""
+        await self.fence()
         # After a database outage every node looks dead, so the others get time to show that they are not.
-        is_steady = time.time() - self._steady_since > self._takeover_seconds / 3
-        if is_steady and (gone := await self._db.write(nodes.dismiss_silent, self._takeover_seconds)):
-            await take_over(list(gone))
+        if time.time() - self._steady_since < self._takeover_seconds / 3:
+            return ()
+        return await self._db.write(nodes.dismiss_silent, self._takeover_seconds)
 
     async def _beat(self) -> None:
         started = time.time()
-        self._in_service = await self._db.write_unfenced(nodes.beat, self.id)
+        self._in_service = await self._db.write_heartbeat(lambda db: nodes.beat(db, self.id))
         if self.id not in self._in_service:
             log.error("another node took over while this one was silent; exiting, to be started afresh")
             os._exit(TAKEN_OVER_EXIT_CODE)  # An orderly stop would let running jobs write.

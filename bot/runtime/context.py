@@ -18,6 +18,7 @@ from bot.store.jobs import Job, follow_up
 from bot.store.repositories import Repository
 
 ROLE_SECONDS = 30
+ORIGIN = "_origin"  # in a follow-up's payload
 
 
 @dataclass
@@ -38,6 +39,7 @@ class Context:
     repo: Repository
     config: RepoConfig
     github: RepoApi
+    origin: dict[str, int] | None = None  # the issue and comment_id of the command that this work is for
 
     @property
     def db(self) -> Database:
@@ -53,6 +55,9 @@ class Context:
         return max(role, Role.AUTHOR) if is_author else role
 
     def follow_up(self, kind: str, payload: dict[str, Any] | None = None, **where: Any) -> Job:
+        # Work in an issue's lane or the task lane is part of a command. Indexing and learning are not.
+        if self.origin and (where.get("issue") or str(where.get("lane")).startswith(f"{self.repo.id}:")):
+            payload = (payload or {}) | {ORIGIN: self.origin}
         return follow_up(kind, self.repo.installation_id, self.repo.id, payload, **where)
 
     async def schedule(self, kind: str, payload: dict[str, Any] | None = None, **where: Any) -> None:

@@ -17,7 +17,7 @@ from bot.runtime.cluster import Node
 from bot.runtime.context import Services
 from bot.runtime.logs import describe
 from bot.runtime.loops import repeat
-from bot.runtime.pacing import pace_writes
+from bot.runtime.pacing import pace_writes, share_limits
 from bot.runtime.queue import Queue
 from bot.runtime.runner import run_job
 from bot.runtime.watcher import Watcher
@@ -46,13 +46,19 @@ async def running(settings: Settings) -> AsyncIterator[Services]:
         services = Services(settings, db, github, queue.add)
         watcher = Watcher(services, node.serves)
 
-        async def heartbeat() -> None:
-            await node.keep_watch(queue.take_over)
+        async def take_over() -> None:
+            await queue.take_over(await node.dismiss_silent())
+
+        async def hear_of_limits() -> None:
+            await share_limits(db, github)
 
         await db.write(_add_chores)
+        await hear_of_limits()
         await queue.start(partial(run_job, services))
-        beating = repeat(heartbeat, node.beat_seconds)
-        tasks = [repeat(watcher.round, 0), *(asyncio.create_task(task(services)) for task in registry.node_tasks)]
+        stack.enter_context(node.ending_if_paused())
+        beating = repeat(node.heartbeat, node.beat_seconds)
+        tasks = [repeat(watcher.round, 0), repeat(take_over, node.beat_seconds), repeat(hear_of_limits, 1)]
+        tasks += (asyncio.create_task(task(services)) for task in registry.node_tasks)
         try:
             await asyncio.sleep(0)
             for task in filter(asyncio.Task.done, tasks):

@@ -41,8 +41,8 @@ def describe(error: BaseException) -> str:
     """An unforeseen error's message may quote an issue, so it is named by its type and place instead."""
     if isinstance(error, GitHubError | Later):
         return str(error)
-    if isinstance(error, sa.exc.OperationalError):
-        return f"database: {str(error.orig).splitlines()[0]}"
+    if isinstance(error, sa.exc.OperationalError) or getattr(error, "connection_invalidated", False):
+        return "database: " + str(getattr(error, "orig", "")).partition("\n")[0]
     frames = traceback.extract_tb(error.__traceback__)
     ours = [frame for frame in frames if {"bot", "handlers"} & set(Path(frame.filename).parts)]
     places = " < ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in reversed(ours[-4:]))

@@ -1,8 +1,12 @@
 """Creating a comment or an issue exactly once, whatever crashes or times out.
 
 The intent is stored first. Only when an earlier attempt's outcome is unknown do we look for our marker.
+GitHub has no idempotency keys, so a request that we gave up on may still take effect after that look. Hence we wait
+until GitHub has given up on it too, and look for twins once more after sending again.
 """
 
+import asyncio
+import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import replace
@@ -10,15 +14,20 @@ from datetime import UTC, datetime
 from hashlib import blake2s
 from typing import Any
 
+import sqlalchemy as sa
+
 from bot.errors import Later
-from bot.github.errors import DryRun, NotFound
+from bot.github.errors import DryRun, GitHubError, NotFound
 from bot.render.escape import COMMENT_LIMIT, shorten
 from bot.runtime.context import Context
 from bot.runtime.registry import Command
-from bot.store import posts
+from bot.store import jobs, posts
 from bot.store.posts import Place, Post
 
+REMOVE_TWINS = "remove-twins"
 CLOCK_MARGIN_SECONDS = 600
+LANDING_SECONDS = 10  # GitHub ends a request that takes longer.
+STILL_ON_ITS_WAY = (0, 504)  # no answer, or only a gateway's
 
 
 def marked(key: str, body: str) -> str:
@@ -39,8 +48,8 @@ async def ensure_comment(
     An edit is skipped when we wrote the same text last; `force` is for a comment that a person may have changed.
     """
     place, body = Place(ctx.repo.id, issue, key), marked(key, body)
-    post = await _create_once(ctx, place, f"/issues/{issue}/comments", {"body": body})
-    if not post.deleted and (force or post.digest != _digest(body)):
+    post = await _create_once(ctx, place, {"body": body})
+    if not post.deleted and (force or post.digest != digest(body)):
         await ctx.db.write(posts.save, place, replace(post, digest=None))  # Until the edit is known to be there.
         try:
             post = _post(
@@ -51,7 +60,7 @@ async def ensure_comment(
         await ctx.db.write(posts.save, place, post)
     if post.deleted and revive:
         await ctx.db.write(posts.forget, place)
-        post = await _create_once(ctx, place, f"/issues/{issue}/comments", {"body": body})
+        post = await _create_once(ctx, place, {"body": body})
     return post
 
 
@@ -65,53 +74,89 @@ async def withdraw_comment(ctx: Context, issue: int, key: str) -> None:
 async def ensure_issue(ctx: Context, key: str, title: str, body: str, **fields: Any) -> Post:
     """Create the issue `key` of this repository, unless we have. `fields` go to GitHub as they are."""
     content = {"title": title, "body": marked(key, body), **fields}
-    return await _create_once(ctx, Place(ctx.repo.id, 0, key), "/issues", content)
+    return await _create_once(ctx, Place(ctx.repo.id, 0, key), content)
 
 
 async def reply(ctx: Context, command: Command, body: str) -> Post:
     """The one answer to a command. A retry does not change it."""
     place = Place(ctx.repo.id, command.issue.number, f"reply-{command.key}")
-    return await _create_once(ctx, place, f"/issues/{place.issue}/comments", {"body": marked(place.key, body)})
+    return await _create_once(ctx, place, {"body": marked(place.key, body)})
 
 
-async def _create_once(ctx: Context, place: Place, path: str, content: dict[str, Any]) -> Post:
+async def _create_once(ctx: Context, place: Place, content: dict[str, Any]) -> Post:
     if ctx.config.dry_run:
-        raise DryRun(f"POST {path}")
+        raise DryRun(f"POST {_path(place)}")
     earlier = await ctx.db.write(posts.intend, place)
     if isinstance(earlier, Post):
         return earlier
-    created = None if earlier is None else await _look_for(ctx, place, path, earlier)
+    created = None if earlier is None else await _landed(ctx, place, earlier)
     if created is None:
+        if earlier is not None:
+            await ctx.db.write(_prepare_resending, ctx, place, earlier)
         try:
-            created = await ctx.github.write("POST", path, content)
-        except Later:
-            if earlier is None:  # Nothing was created, so the next attempt need not look.
+            created = await ctx.github.write("POST", _path(place), content)
+        except (Later, GitHubError) as error:
+            if isinstance(error, Later) and earlier is None:  # Nothing was created, so the next attempt need not look.
                 await ctx.db.write(posts.forget, place)
+            elif isinstance(error, Later) or error.status not in STILL_ON_ITS_WAY:
+                await ctx.db.write(posts.note_attempt, place, time.time() - LANDING_SECONDS)
             raise
     post = _post(created, place)
     await ctx.db.write(posts.save, place, post)
     return post
 
 
-async def _look_for(ctx: Context, place: Place, path: str, intended_at: float) -> Any:
-    since = datetime.fromtimestamp(intended_at - CLOCK_MARGIN_SECONDS, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+async def _landed(ctx: Context, place: Place, sent_at: float) -> Any:
+    """What the last attempt created, if anything."""
+    while True:
+        wait = min(sent_at + LANDING_SECONDS - time.time(), LANDING_SECONDS)
+        if (found := await anext(_copies(ctx, place, sent_at), None)) or wait <= 0:
+            return found
+        await asyncio.sleep(wait)
+        sent_at = min(sent_at, time.time() - LANDING_SECONDS)
+
+
+def _prepare_resending(db: sa.Connection, ctx: Context, place: Place, earlier: float) -> None:
+    posts.note_attempt(db, place, time.time())
+    payload = {"issue": place.issue, "key": place.key, "since": earlier}
+    delay = 3 * ctx.services.settings.github_timeout_seconds
+    owner = ctx.repo.installation_id, ctx.repo.id
+    jobs.add(db, jobs.follow_up(REMOVE_TWINS, *owner, payload, issue=place.issue, key=place.key, delay=delay))
+
+
+async def remove_twins(ctx: Context, issue: int, key: str, since: float) -> None:
+    place = Place(ctx.repo.id, issue, key)
+    if (post := await ctx.db.read(posts.get, place)) is None:
+        return
+    for twin in [item async for item in _copies(ctx, place, since) if item["id"] != post.id]:
+        if issue:
+            await ctx.github.write("DELETE", f"/issues/comments/{twin['id']}", urgent=True)
+        elif twin["state"] == "open":  # An App cannot delete an issue.
+            closed = {"state": "closed", "state_reason": "not_planned", "body": f"Duplicate of #{post.number}"}
+            await ctx.github.write("PATCH", f"/issues/{twin['number']}", closed, urgent=True)
+
+
+async def _copies(ctx: Context, place: Place, sent_at: float) -> AsyncIterator[Any]:
+    since = datetime.fromtimestamp(sent_at - CLOCK_MARGIN_SECONDS, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     login, marker = await ctx.services.github.login(), _marker(place.key)
-    candidates: AsyncIterator[Any] = ctx.github.items(path, since=since, **({} if place.issue else {"state": "all"}))
-    async for item in candidates:
+    async for item in ctx.github.items(_path(place), since=since, **({} if place.issue else {"state": "all"})):
         if (item["user"] or {}).get("login") == login and (item["body"] or "").rstrip().endswith(marker):
-            return item
-    return None
+            yield item
+
+
+def _path(place: Place) -> str:
+    return f"/issues/{place.issue}/comments" if place.issue else "/issues"
 
 
 def _post(item: Any, place: Place) -> Post:
     written_at = datetime.fromisoformat(item["updated_at"]).timestamp()
     number = place.issue or item["number"]
-    return Post(item["id"], item["node_id"], number, item["html_url"], _digest(item["body"] or ""), written_at)
+    return Post(item["id"], item["node_id"], number, item["html_url"], digest(item["body"] or ""), written_at)
 
 
 def _marker(key: str) -> str:
     return f"<!-- triagist:{key} -->"
 
 
-def _digest(body: str) -> str:
+def digest(body: str) -> str:
     return blake2s(body.encode(), digest_size=12).hexdigest()

@@ -5,12 +5,14 @@ The jobs table is the record, so a webhook is answered after one insert, and DBO
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 
 import sqlalchemy as sa
+from cachetools import LRUCache
 from dbos import DBOS, DBOSClient, EnqueueOptions
 
+from bot.runtime.logs import describe, log
 from bot.runtime.loops import repeat
 from bot.store import jobs
 from bot.store.database import Database, create_engine
@@ -21,6 +23,7 @@ NAME = "triagist"
 VERSION = "1"
 WORKERS = 100
 SWEEP_SECONDS = 0.25
+TIDY_SECONDS = 10
 DRAIN_SECONDS = 20
 
 Outcome = Callable[[sa.Connection], None]
@@ -35,7 +38,9 @@ class Queue:
         self._engine = create_engine(address, durable=False)
         self._to_wake: set[str] = set()
         self._woken = asyncio.Event()
-        self._running: set[asyncio.Task[object]] = set()
+        self._running: dict[asyncio.Task[object], str | None] = {}  # with the workflow's id
+        self._idle_claims: set[str] = set()
+        self._given_up: LRUCache[str | None, bool] = LRUCache(10 * WORKERS)
         self._loops: list[asyncio.Task[None]] = []
         self._stopping = False
 
@@ -68,10 +73,12 @@ class Queue:
         await DBOS.register_queue_async(NAME, worker_concurrency=WORKERS, partition_concurrency=1)
         self._client = DBOSClient(system_database_engine=self._engine, application_name=NAME)
         self._wake(await self._db.write(jobs.take_lanes_to_wake, all_due=True))
-        self._loops = [repeat(self._hand_over, 0), repeat(self._sweep, SWEEP_SECONDS), repeat(self._prune, 10)]
+        self._loops = [repeat(self._hand_over, 0), repeat(self._sweep, SWEEP_SECONDS)]
+        self._loops += [repeat(self._prune, TIDY_SECONDS), repeat(self._free_stuck_lanes, TIDY_SECONDS)]
 
-    async def take_over(self, node_ids: list[str]) -> None:
-        if await DBOS.recover_workflows_async(node_ids):
+    async def take_over(self, node_ids: Sequence[str]) -> None:
+        if node_ids and (lanes := await DBOS.recover_workflows_async(list(node_ids))):
+            log.info("took over from another node", lanes=len(lanes))
             DBOS.wake_queue(NAME)
 
     async def stop(self) -> None:
@@ -80,7 +87,7 @@ class Queue:
         for loop in self._loops:
             loop.cancel()
         if self._running:
-            await asyncio.wait(self._running, timeout=DRAIN_SECONDS)
+            await asyncio.wait(list(self._running), timeout=DRAIN_SECONDS)
         cut_short = list(self._running)
         for task in cut_short:
             task.cancel()
@@ -99,7 +106,11 @@ class Queue:
         await self._woken.wait()
         self._woken.clear()
         lanes, self._to_wake = self._to_wake, set()
-        await asyncio.to_thread(self._enqueue, lanes)
+        try:
+            await asyncio.to_thread(self._enqueue, lanes)
+        except sa.exc.SQLAlchemyError:
+            self._wake(lanes)
+            raise
         DBOS.wake_queue(NAME)
 
     def _enqueue(self, lanes: set[str]) -> None:
@@ -121,19 +132,39 @@ class Queue:
         ):
             await DBOS.delete_workflows_async([workflow.workflow_id for workflow in ended])
 
+    async def _free_stuck_lanes(self) -> None:
+        """If DBOS cannot record that a lane has ended, as on a full disk, it counts the lane as taken for good."""
+        claims = await DBOS.list_workflows_async(
+            status="PENDING", executor_id=self._node_id, load_input=False, load_output=False
+        )
+        idle = {claim.workflow_id for claim in claims}.difference(self._running.values())
+        stuck, self._idle_claims = idle & self._idle_claims, idle
+        if stuck:
+            log.warning("freeing stuck lanes", lanes=len(stuck))
+            self._given_up.update(dict.fromkeys(stuck, True))
+            await DBOS.cancel_workflows_async(list(stuck))
+            await self._db.write(jobs.release)
+
     async def _run_lane(self, lane: str) -> None:
-        if self._stopping:
+        if DBOS.workflow_id in self._given_up:
             return
         task = asyncio.current_task()
         assert task is not None
-        self._running.add(task)
+        self._running[task] = DBOS.workflow_id
         task.add_done_callback(self._lane_ended)
-        job = await self._db.read(jobs.next_due, lane)
-        while job and not self._stopping:
-            job = await self._db.write(_record_and_go_on, await self._run(job), lane)
+        try:
+            job = await self._db.read(jobs.next_due, lane)
+            while job and not self._stopping:
+                job = await self._db.write(_record_and_go_on, await self._run(job), lane)
+            if job:
+                await self._db.write(jobs.release, lane)
+        except sa.exc.SQLAlchemyError as error:
+            log.warning("cannot record a job's outcome, so it will run again", error=describe(error))
+            await asyncio.sleep(1)
+            self._wake([lane])
 
     def _lane_ended(self, task: asyncio.Task[object]) -> None:
-        self._running.discard(task)
+        del self._running[task]
         if not self._stopping:
             DBOS.wake_queue(NAME)
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from dataclasses import replace
 from weakref import WeakValueDictionary
 
 import sqlalchemy as sa
@@ -10,12 +9,12 @@ import sqlalchemy as sa
 from bot.config.repository import CONFIG_PATH, RepoConfig, parse_config
 from bot.errors import Later, UserError
 from bot.github.api import RepoApi
-from bot.github.errors import NotFound
-from bot.github.events import PushEvent, RepositoryEvent, RepositoryFacts
+from bot.github.events import IssueEvent, PushEvent, RepositoryEvent, RepositoryFacts
 from bot.github.repository_files import read_config, read_templates
 from bot.runtime import registry
-from bot.runtime.context import Context, Services
+from bot.runtime.context import ORIGIN, Context, Services
 from bot.store import jobs, repositories
+from bot.store.erase import note_return, was_erased
 from bot.store.jobs import Job
 from bot.store.repositories import Repository
 
@@ -28,16 +27,16 @@ _reading: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
 
 async def open_context(services: Services, job: Job, event: RepositoryEvent | None = None) -> Context | None:
-    """None if the repository has been erased since the job was stored."""
+    """None if the repository or the issue has been erased, so that a late event brings no data back."""
     assert job.repository_id is not None and job.installation_id is not None
-    repo = await services.db.read(repositories.get, job.repository_id)
+    repo, is_erased = await services.db.read(_look_up, job.installation_id, job.repository_id, event)
+    if is_erased:
+        return None
     if event and repo is None:
-        # This fails once the App is uninstalled, so that a late event brings no data back.
-        await services.github.installation(job.installation_id).credentials.token()
-        repo = await remember(services, job.installation_id, event.repository)
+        repo = await _meet(services, job.installation_id, event.repository)
     elif event and repo and _differs(event.repository, repo, job.installation_id):
         # The event may be older or newer than what we know.
-        repo = await _ask_again(services, replace(repo, installation_id=job.installation_id), event.repository)
+        repo = await _ask_again(services, job.installation_id, repo.id)
     if repo is None:
         return None
     changes_files = isinstance(event, PushEvent) and event.is_to_default_branch and event.may_touch(".github/")
@@ -55,7 +54,33 @@ async def open_context(services: Services, job: Job, event: RepositoryEvent | No
             return None
         raise Later(600, f"waiting for {CONFIG_PATH} to be mended")
     config = parse_config(repo.config_text or "")
-    return Context(services, job, repo, config, _api(services, repo, config))
+    return Context(services, job, repo, config, _api(services, repo, config), job.payload.get(ORIGIN))
+
+
+def _look_up(
+    db: sa.Connection, installation_id: int, repository_id: int, event: RepositoryEvent | None
+) -> tuple[Repository | None, bool]:
+    repo = repositories.get(db, repository_id)
+    if (repo is None or repo.installation_id != installation_id) and was_erased(db, "installation_id", installation_id):
+        return repo, True
+    # The deletion itself may need a retry.
+    if isinstance(event, IssueEvent) and (
+        type(event) is not IssueEvent or event.action not in ("deleted", "transferred")
+    ):
+        return repo, was_erased(db, "repository_id", repository_id, event.issue.number)
+    return repo, False
+
+
+async def _meet(services: Services, installation_id: int, facts: RepositoryFacts) -> Repository | None:
+    """A repository that was removed counts again only if GitHub says that it is back."""
+    api = services.github.installation(installation_id)
+    if not await services.db.read(was_erased, "repository_id", facts.id):
+        await api.credentials.token()  # This fails if the App was uninstalled and we have not heard yet.
+        return await remember(services, installation_id, facts)
+    async for page in api.pages("/installation/repositories"):
+        if found := next((each for each in page["repositories"] if each["id"] == facts.id), None):
+            return await remember(services, installation_id, RepositoryFacts.model_validate(found))
+    return None
 
 
 async def remember(services: Services, installation_id: int, facts: RepositoryFacts) -> Repository:
@@ -66,22 +91,22 @@ async def remember(services: Services, installation_id: int, facts: RepositoryFa
 def _store_facts(db: sa.Connection, repository_id: int, values: dict[str, object]) -> Repository:
     is_new = repositories.get(db, repository_id) is None
     repo = repositories.save(db, repository_id, **values)
-    for kind in registry.first_jobs if is_new else ():
-        jobs.add(db, jobs.follow_up(kind, repo.installation_id, repo.id, lane=kind, delay=2))
+    if is_new:
+        note_return(db, repository_id)
+        for kind in registry.first_jobs:
+            jobs.add(db, jobs.follow_up(kind, repo.installation_id, repo.id, lane=kind, delay=2))
     return repo
 
 
-async def follow_rename(services: Services, job: Job) -> bool:
-    repo = await services.db.read(repositories.get, job.repository_id or 0)
-    return repo is not None and (await _ask_again(services, repo)).full_name != repo.full_name
+async def follow_rename(services: Services, job: Job) -> None:
+    if repo := await services.db.read(repositories.get, job.repository_id or 0):
+        await _ask_again(services, repo.installation_id, repo.id)
 
 
-async def _ask_again(services: Services, repo: Repository, told: RepositoryFacts | None = None) -> Repository:
-    github = _api(services, replace(repo, full_name=told.full_name) if told else repo)
-    facts = RepositoryFacts.model_validate(await github.describe())
-    if facts.id != repo.id:
-        raise NotFound(404, "the name now belongs to another repository")
-    return await remember(services, repo.installation_id, facts)
+async def _ask_again(services: Services, installation_id: int, repository_id: int) -> Repository:
+    """By id, since a former name may belong to another repository by now."""
+    facts = await services.github.installation(installation_id).get(f"/repositories/{repository_id}")
+    return await remember(services, installation_id, RepositoryFacts.model_validate(facts))
 
 
 async def read_files(services: Services, repo: Repository, *, again: bool) -> Repository:

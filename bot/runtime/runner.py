@@ -3,19 +3,20 @@
 import asyncio
 import random
 import time
-from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import sqlalchemy as sa
 import structlog
 
 from bot.errors import Later
-from bot.github.errors import DryRun, GitHubError, Moved, NotFound, ReadOnly, Unavailable
+from bot.github.errors import DryRun, GitHubError, Moved, NotFound, ReadOnly, Unauthorised, Unavailable
 from bot.github.events import EVENTS, InstallationEvent, RepositoryEvent
 from bot.runtime import metrics, registry
-from bot.runtime.context import Services
+from bot.runtime.context import ORIGIN, Services
 from bot.runtime.intake import is_echo
 from bot.runtime.logs import describe, log
+from bot.runtime.pacing import seconds_to_wait
 from bot.runtime.queue import Outcome
 from bot.runtime.repositories import follow_rename, open_context
 from bot.store import jobs
@@ -25,6 +26,7 @@ TIME_LIMIT_SECONDS = 15 * 60
 TRIES = 3
 TRIES_IN_AN_OUTAGE = 300  # about a day
 LONGEST_BACK_OFF_SECONDS = 300
+ROLLING_UPGRADE_SECONDS = 24 * 3600
 COMMAND_FAILED = "command-failed"
 
 
@@ -47,9 +49,8 @@ async def _dispatch_following_renames(services: Services, job: Job) -> None:
     try:
         await _dispatch(services, job)
     except Moved:
-        if not await follow_rename(services, job):
-            raise
-        await _dispatch(services, job)
+        await follow_rename(services, job)
+        await _dispatch(services, job)  # If it has still moved, it is the issue that was transferred.
 
 
 async def _dispatch(services: Services, job: Job) -> None:
@@ -57,6 +58,8 @@ async def _dispatch(services: Services, job: Job) -> None:
         await registry.chores[job.kind][1](services)
     elif job.kind == jobs.EVENT:
         await _dispatch_event(services, job)
+    elif job.kind not in registry.follow_ups and job.created_at > time.time() - ROLLING_UPGRADE_SECONDS:
+        raise Later(10, "waiting for a node whose release knows this kind of job")
     elif ctx := await open_context(services, job):
         await registry.follow_ups[job.kind](ctx, job.payload)
 
@@ -88,9 +91,7 @@ def _done(job: Job) -> Outcome:
 def _after_error(job: Job, error: Exception) -> tuple[str, Outcome]:
     cause = describe(error)
     if isinstance(error, Later):
-        # The spread grows with each wait, so that a backlog does not return all at once.
-        seconds = error.seconds + random.uniform(0, min(2 ** min(job.runs, 8) - 1, 120)) / 2
-        return "postponed", partial(jobs.postpone, job=job, seconds=seconds, reason=cause, failures=job.failures)
+        return "postponed", lambda db: jobs.postpone(db, job, seconds_to_wait(db, job, error), cause, job.failures)
     if isinstance(error, DryRun):
         log.info("dry run", would=str(error))
         return "done", _done(job)
@@ -108,16 +109,23 @@ def _after_error(job: Job, error: Exception) -> tuple[str, Outcome]:
 
 
 def _tries(error: Exception) -> int:
-    if isinstance(error, Unavailable | sa.exc.OperationalError | sa.exc.TimeoutError):
+    if isinstance(error, Unavailable | Unauthorised | sa.exc.OperationalError | sa.exc.TimeoutError):
         return TRIES_IN_AN_OUTAGE
-    if isinstance(error, GitHubError) and not isinstance(error, NotFound):
-        return TRIES_IN_AN_OUTAGE if error.status == 401 else 1
-    return TRIES
+    return 1 if isinstance(error, GitHubError) and not isinstance(error, NotFound) else TRIES
 
 
 def _fail(db: sa.Connection, job: Job, error: Exception) -> None:
     jobs.fail(db, job, describe(error))
-    if job.payload.get("name") == "issue_comment":
-        cause = error.message if isinstance(error, GitHubError) else None
-        payload = {"event": job.payload["event"], "cause": cause}
-        jobs.add(db, replace(job, id=f"{COMMAND_FAILED}:{job.id}", kind=COMMAND_FAILED, payload=payload, failures=0))
+    payload: dict[str, Any] = {"cause": error.message if isinstance(error, GitHubError) else None}
+    if job.kind == jobs.EVENT and job.payload["name"] == "issue_comment":
+        payload["event"] = job.payload["event"]
+        number = payload["event"]["issue"]["number"]
+    elif origin := job.payload.get(ORIGIN):
+        payload |= origin
+        number = origin["issue"]
+    else:
+        return
+    assert job.installation_id and job.repository_id
+    jobs.add(
+        db, jobs.follow_up(COMMAND_FAILED, job.installation_id, job.repository_id, payload, issue=number, key=job.id)
+    )

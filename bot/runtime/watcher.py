@@ -77,8 +77,8 @@ class Watcher:
             if await self._check(installation_id, 0) and progress.rounds % 2 == 0:
                 there_is_more = await self._check(installation_id, progress.skip)
                 progress.skip = progress.skip + BATCH_SIZE if there_is_more else BATCH_SIZE
-        except Later as wait:
-            progress.resume_at = time.time() + min(wait.seconds, 600)
+        except Later as wait:  # A suspension may end at any time, and asking during a rate limit sends nothing.
+            progress.resume_at = time.time() + min(wait.seconds, SECONDS_AFTER_A_REFUSAL)
         except Exception as error:
             log.warning("polling reactions failed", installation=installation_id, error=describe(error))
             if isinstance(error, GitHubError) and not isinstance(error, Unavailable):

@@ -1,6 +1,7 @@
 """Transactions on SQLite or PostgreSQL, off the event loop."""
 
 import asyncio
+import sqlite3
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
@@ -19,6 +20,17 @@ Work = Callable[[sa.Connection], Any]
 THREADS = 8
 GROUP_SIZE = 200
 
+_POSTGRESQL = {
+    "connect_timeout": 5,
+    # A server that vanishes without a word must not hold a thread for the quarter of an hour that TCP would wait.
+    "tcp_user_timeout": 10_000,
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+    "keepalives_count": 3,
+    # A paused node must not keep its locks.
+    "options": "-c idle_in_transaction_session_timeout=10s",
+}
+
 
 def create_engine(address: str, *, durable: bool = True) -> sa.Engine:
     try:
@@ -27,11 +39,7 @@ def create_engine(address: str, *, durable: bool = True) -> sa.Engine:
         raise UserError("DATABASE_URL is not a URL such as postgresql://user:password@host/name") from error
     if url.get_backend_name() in ("postgresql", "postgres"):
         return sa.create_engine(
-            url.set(drivername="postgresql+psycopg"),
-            pool_size=THREADS,
-            hide_parameters=True,
-            # A paused node must not keep its locks.
-            connect_args={"connect_timeout": 5, "options": "-c idle_in_transaction_session_timeout=15s"},
+            url.set(drivername="postgresql+psycopg"), pool_size=THREADS, hide_parameters=True, connect_args=_POSTGRESQL
         )
     if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
         raise UserError("DATABASE_URL must name a PostgreSQL database or a SQLite file")
@@ -54,7 +62,7 @@ class Database:
         self.is_sqlite = self.engine.dialect.name == "sqlite"
         self.fence: Callable[[], Awaitable[None]] | None = None
         self._pool = ThreadPoolExecutor(2 if self.is_sqlite else THREADS, "database")
-        self._sqlite_writer = ThreadPoolExecutor(1, "database-writer")
+        self._own_thread = ThreadPoolExecutor(1, "database-writer")  # SQLite's writer, or else the heartbeat's
         self._waiting: SimpleQueue[tuple[Work, Future[Any]]] = SimpleQueue()
 
     async def read(self, work: Callable[Concatenate[sa.Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -65,16 +73,20 @@ class Database:
         """Run `work(connection, ...)` atomically, and return once it is on disk."""
         if self.fence:
             await self.fence()
-        return await self.write_unfenced(work, *args, **kwargs)
+        if self.is_sqlite:
+            return await self._write_in_group(lambda db: work(db, *args, **kwargs))
+        return await self.read(work, *args, **kwargs)
 
-    async def write_unfenced(
-        self, work: Callable[Concatenate[sa.Connection, P], T], *args: P.args, **kwargs: P.kwargs
-    ) -> T:
-        if not self.is_sqlite:
-            return await self.read(work, *args, **kwargs)
+    async def write_heartbeat(self, work: Callable[[sa.Connection], T]) -> T:
+        """Past the fence, and past the threads that may all be waiting for a paused node's locks."""
+        if self.is_sqlite:
+            return await self._write_in_group(work)
+        return await asyncio.wrap_future(self._own_thread.submit(self.transact, work))
+
+    async def _write_in_group(self, work: Callable[[sa.Connection], T]) -> T:
         result: Future[T] = Future()
-        self._waiting.put((lambda db: work(db, *args, **kwargs), result))
-        self._sqlite_writer.submit(self._commit_group)
+        self._waiting.put((work, result))
+        self._own_thread.submit(self._commit_group)
         return await asyncio.wrap_future(result)
 
     def transact(self, work: Callable[[sa.Connection], T]) -> T:
@@ -82,7 +94,7 @@ class Database:
             return work(connection)
 
     def close(self) -> None:
-        self._sqlite_writer.shutdown()
+        self._own_thread.shutdown()
         self._pool.shutdown()
         self.engine.dispose()
 
@@ -97,7 +109,8 @@ class Database:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
                 outcomes = [_attempt(connection, work, result) for work, result in group]
         except Exception as error:
-            outcomes = [partial(result.set_exception, error) for _, result in group]
+            failure = sa.exc.OperationalError(None, None, error) if isinstance(error, sqlite3.Error) else error
+            outcomes = [partial(result.set_exception, failure) for _, result in group]
         for deliver in outcomes:
             deliver()
 

@@ -168,6 +168,7 @@ def any_to_wake(db: sa.Connection) -> bool:
     return db.scalar(_ANY_TO_WAKE, {"now": time.time()}) is not None
 
 
-def release(db: sa.Connection) -> None:
-    """Let another node wake the lanes that a stopping node leaves."""
-    db.execute(jobs.update().where(_OPEN, jobs.c.due_at <= time.time()).values(wake_at=jobs.c.due_at))
+def release(db: sa.Connection, lane: str | None = None) -> None:
+    """Let any node wake at once the lane, or all lanes, that this one leaves."""
+    due = jobs.update().where(_OPEN, jobs.c.due_at <= time.time()).values(wake_at=jobs.c.due_at)
+    db.execute(due.where(jobs.c.lane == lane) if lane else due)

@@ -41,5 +41,6 @@ def dismiss(db: sa.Connection, node_id: str) -> None:
 def dismiss_silent(db: sa.Connection, seconds: float) -> Sequence[str]:
     """The nodes whose work is to be taken over. They stay listed for a while, in case of a late claim."""
     db.execute(nodes.delete().where(nodes.c.dismissed, nodes.c.beat_at < _now(db) - 3600))
-    db.execute(nodes.update().where(~nodes.c.dismissed, nodes.c.beat_at < _now(db) - seconds).values(dismissed=True))
+    silent = nodes.update().where(~nodes.c.dismissed, nodes.c.beat_at < _now(db) - seconds)
+    db.execute(silent.values(dismissed=True, beat_at=_now(db)))
     return db.scalars(sa.select(nodes.c.id).where(nodes.c.dismissed)).all()

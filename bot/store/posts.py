@@ -65,6 +65,10 @@ def intend(db: sa.Connection, place: Place) -> Post | float | None:
     return None
 
 
+def note_attempt(db: sa.Connection, place: Place, at: float) -> None:
+    db.execute(_UPDATE, _at(place) | {"intended_at": at})
+
+
 def save(db: sa.Connection, place: Place, post: Post) -> None:
     db.execute(_UPDATE, _at(place) | {name: getattr(post, name) for name in Post.__dataclass_fields__})
 

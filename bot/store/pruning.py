@@ -6,6 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.store.buckets import buckets
+from bot.store.erase import erased
 from bot.store.jobs import jobs
 from bot.store.missed import missed
 from bot.store.posts import posts
@@ -22,6 +23,7 @@ def prune(db: sa.Connection) -> bool:
         jobs: ((jobs.c.state == "done") & (jobs.c.created_at < now - 8 * DAY))
         | ((jobs.c.state == "failed") & (jobs.c.created_at < now - 30 * DAY)),
         missed: missed.c.noticed_at < now - 8 * DAY,
+        erased: erased.c.erased_at < now - 8 * DAY,
         buckets: buckets.c.used_at < now - DAY,
         # An answer's record outlives the failed event that could be replayed.
         posts: posts.c.key.startswith("reply-") & (posts.c.intended_at < now - 31 * DAY),

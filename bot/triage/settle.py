@@ -15,7 +15,8 @@ from bot.routing.issues import route_of
 from bot.routing.labels import match_labels
 from bot.runtime.context import Context
 from bot.runtime.logs import log
-from bot.runtime.posting import ensure_comment, find_comment
+from bot.runtime.pacing import precedence, seconds_to_wait
+from bot.runtime.posting import digest, ensure_comment, find_comment, marked
 from bot.runtime.watcher import start_watch
 from bot.store import issues, jobs, watches
 from bot.store.posts import Post
@@ -49,12 +50,18 @@ async def settle(ctx: Context, state: Triage, *, revive: bool = False) -> None:
     try:
         if state.outdated:
             await count_votes(ctx, state)
-        await _write(ctx, state, revive)
+        with precedence(is_decision=state.decision is not None, is_asked_for=state.asked):
+            await _write(ctx, state, revive)
     except Later as wait:
         if ctx.job.kind == SETTLE:
             raise
-        await ctx.db.write(_save, ctx, state)
-        await ctx.schedule(SETTLE, {"issue": state.issue.number}, issue=state.issue.number, delay=wait.seconds)
+        await ctx.db.write(_save_for_later, ctx, state, wait, revive)
+
+
+def _save_for_later(db: sa.Connection, ctx: Context, state: Triage, wait: Later, revive: bool) -> None:
+    number, delay = state.issue.number, seconds_to_wait(db, ctx.job, wait)
+    _save(db, ctx, state)
+    jobs.add(db, ctx.follow_up(SETTLE, {"issue": number, "revive": revive}, issue=number, delay=delay))
 
 
 async def _write(ctx: Context, state: Triage, revive: bool) -> None:
@@ -102,12 +109,14 @@ async def _match_comment(ctx: Context, state: Triage, routing: Routing | None, r
     if not state.issue.locked and (
         _wants_comment(ctx, state) or await find_comment(ctx, state.issue.number, COMMENT_KEY)
     ):
-        post = await ensure_comment(
-            ctx, state.issue.number, COMMENT_KEY, confirmation(state, ctx.config, routing), revive=revive
-        )
-    if post and state.outdated:
-        state.old_reactions, state.shown_at = set(state.seen_reactions), post.written_at
-    state.outdated = None
+        body = confirmation(state, ctx.config, routing)
+        if state.outdated and state.proposal:  # Which proposal a reaction is for must be known even after a crash.
+            state.sending = digest(marked(COMMENT_KEY, body)), state.proposal
+            await ctx.db.write(issues.save, ctx.repo.id, state.model_copy(update={"labels": dict(state.labels)}))
+        post = await ensure_comment(ctx, state.issue.number, COMMENT_KEY, body, revive=revive)
+    if post and state.sending:
+        state.note_shown(state.sending[1], post.written_at)
+    state.outdated = state.sending = None
     return post
 
 

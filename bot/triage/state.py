@@ -12,7 +12,7 @@ from bot.roles import Role
 from bot.text.reading import Reading
 from bot.triage.decisions import Decision, standing
 
-MAX_ADDITIONS = 10
+MAX_ADDITIONS = MAX_EARLIER_OFFERS = 10
 
 
 class Words(BaseModel, frozen=True):
@@ -46,6 +46,7 @@ class Triage(BaseModel):
     additions: dict[int, str] = {}  # by comment id
     proposal: Proposal | None = None
     outdated: Proposal | None = None  # what the comment still shows, until it is edited
+    sending: tuple[str, Proposal] | None = None  # while that edit's outcome is unknown: its digest, and what it shows
     decisions: list[Decision] = []
     approved: Words | None = None  # the words that someone with write access confirmed
     announced: str | None = None  # the last decision handed to other features
@@ -56,6 +57,7 @@ class Triage(BaseModel):
     labels: dict[str, bool] = {}  # ours on the issue; False if we are not sure
     labels_written_at: float = 0
     shown_at: float = 0
+    earlier_offers: list[tuple[float, Workflow | None]] = []  # until when the comment offered which type
     seen_reactions: set[int] = set()
     old_reactions: set[int] = set()  # given to an earlier proposal
     watching: bool = True
@@ -94,6 +96,11 @@ class Triage(BaseModel):
         rejected = {decision.workflow for decision in self.decisions if decision.action == "reject"}
         return None if proposal.level == "low" or proposal.result.task_type in rejected else proposal.result.task_type
 
+    def offered_at(self, at: float) -> Workflow | None:
+        """The type that someone accepted then, though an edit may have overtaken their command."""
+        shown = self.outdated or self.proposal
+        return next((type for until, type in self.earlier_offers if at < until), shown and self.offered(shown))
+
     def add(self, comment_id: int, text: str) -> None:
         kept = sorted(item for item in (self.additions | {comment_id: text}).items() if item[1])
         self.additions = dict(kept[-MAX_ADDITIONS:])
@@ -101,6 +108,13 @@ class Triage(BaseModel):
     def propose(self, proposal: Proposal) -> None:
         self.outdated = self.outdated or self.proposal
         self.proposal, self.watching = proposal, True
+
+    def note_shown(self, proposal: Proposal, at: float) -> None:
+        """The comment has shown this proposal since then, and the reactions so far were for another."""
+        if self.outdated:
+            self.earlier_offers = [*self.earlier_offers, (at, self.offered(self.outdated))][-MAX_EARLIER_OFFERS:]
+        self.old_reactions, self.shown_at, self.sending = set(self.seen_reactions), at, None
+        self.outdated = None if proposal == self.proposal else proposal
 
     def decide(self, decision: Decision, seen: Words | None = None) -> None:
         """`seen` are the words that were confirmed with it."""

@@ -3,9 +3,10 @@
 import asyncio
 
 from bot.github.errors import NotFound
+from bot.github.events import Comment
 from bot.github.reactions import list_reactions
 from bot.runtime.context import Context
-from bot.runtime.posting import find_comment
+from bot.runtime.posting import digest, find_comment
 from bot.triage.reactions import CHOOSER, Vote, interpret
 from bot.triage.state import Triage
 
@@ -13,14 +14,19 @@ COMMENT_KEY = "classification"
 
 
 async def count_votes(ctx: Context, state: Triage) -> None:
-    shown = state.outdated or state.proposal
     post = await find_comment(ctx, state.issue.number, COMMENT_KEY)
-    if shown is None or post is None or post.deleted or not ctx.config.features.reactions:
+    if state.proposal is None or post is None or post.deleted or not ctx.config.features.reactions:
         return
     try:
+        if state.sending:
+            comment = Comment.model_validate(await ctx.github.get(f"/issues/comments/{post.id}"))
+            if digest(comment.body) == state.sending[0]:
+                state.note_shown(state.sending[1], comment.updated_at)
+            state.sending = None
         reactions = await list_reactions(ctx.github, post.id)
     except NotFound:
         return
+    shown = state.outdated or state.proposal
     current = [
         reaction
         for reaction in reactions

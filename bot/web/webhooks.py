@@ -1,5 +1,6 @@
 """Receiving a delivery: verify, store, and only then say yes."""
 
+import asyncio
 import hmac
 import re
 from urllib.parse import parse_qs
@@ -16,6 +17,7 @@ from bot.runtime.intake import job_for
 from bot.runtime.logs import describe, log
 
 MAX_BYTES = 25 * 1024 * 1024  # GitHub sends nothing larger.
+STORE_SECONDS = 5  # GitHub waits ten.
 _DELIVERY_ID = re.compile(r"[\w.-]{1,100}", re.ASCII)
 
 
@@ -53,9 +55,11 @@ async def _receive(request: Request, services: Services | None) -> tuple[int, st
     if job is None:
         return 204, ""
     try:
-        await services.enqueue(job)
-    except sa.exc.SQLAlchemyError as error:
-        log.error("cannot store a delivery", delivery=delivery_id, error=describe(error))
+        async with asyncio.timeout(STORE_SECONDS):
+            await services.enqueue(job)
+    except (sa.exc.SQLAlchemyError, TimeoutError) as error:
+        cause = "database: no answer" if isinstance(error, TimeoutError) else describe(error)
+        log.error("cannot store a delivery", delivery=delivery_id, error=cause)
         return 503, "The event could not be stored."
     return 202, ""
 
