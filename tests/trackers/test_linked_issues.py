@@ -35,20 +35,21 @@ def test_a_mention_the_issue_itself_and_a_switched_off_feature_fetch_nothing(ser
 def test_a_private_repository_of_the_same_installation_looks_like_a_missing_one(server, github, new_repo, maya, sam):
     repo = new_repo("features: {duplicates: false}")
     owner = repo.full_name.partition("/")[0]
-    for name, private in (("public", False), ("secret", True)):
+
+    def answer_to(name):
+        return re.sub(r"<!--.*?-->|identifier: .*", "", comment_on(server, sam, repo, f"{owner}/{name}#1")[1])
+
+    while_missing = answer_to("plans")
+    for name, private in (("public", False), ("plans", True)):
         other = github.repository(f"{owner}/{name}", private=private)
         github.member(other, "maya", "write")
         maya.open_issue(other, *SLOW)
     server.settle()
     github.calls.clear()
-    public, secret, absent = (
-        re.sub("<!--.*?-->", "", comment_on(server, sam, repo, f"{owner}/{name}#1")[1])
-        for name in ("public", "secret", "absent")
-    )
-    assert "Speed up the search page" in public
-    assert "Could you describe the work" in secret
-    assert re.sub(r"secret|#\d", "", secret) == re.sub(r"absent|#\d", "", absent)
-    assert not [call for call in github.calls if "/secret/issues" in call.path]
+    assert "Speed up the search page" in answer_to("public")
+    assert "Could you describe the work" in while_missing
+    assert answer_to("plans") == while_missing
+    assert not [call for call in github.calls if "/plans/issues/" in call.path]
 
 
 def test_an_issue_transferred_to_a_private_repository_is_not_followed(server, github, repo, maya, sam):
