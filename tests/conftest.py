@@ -51,11 +51,14 @@ def _new_database():
         yield {}
         return
     name, engine = f"test_{uuid.uuid4().hex}", create_engine(address)
-    with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as admin:
+    with ExitStack() as stack:
+        stack.callback(engine.dispose)
+        admin = stack.enter_context(engine.connect().execution_options(isolation_level="AUTOCOMMIT"))
         admin.exec_driver_sql(f"CREATE DATABASE {name}")
-        yield {"DATABASE_URL": sa.make_url(address).set(database=name).render_as_string(hide_password=False)}
-        admin.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
-    engine.dispose()
+        try:
+            yield {"DATABASE_URL": sa.make_url(address).set(database=name).render_as_string(hide_password=False)}
+        finally:
+            admin.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @contextmanager
