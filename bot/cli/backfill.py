@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 from collections import Counter
 from contextlib import aclosing
 from dataclasses import asdict
@@ -14,6 +13,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from bot.backfill.plan import Action, Step
 from bot.backfill.session import SHARE_OF_LIMITS, Backlog, pace, patiently
+from bot.cli.arguments import repository_name
 from bot.errors import UserError
 from bot.github.api import Api, PersonalToken, RepoApi
 from bot.github.app import GitHubApp
@@ -22,7 +22,6 @@ from bot.github.errors import GitHubError, NotFound
 from bot.render.escape import shorten
 from bot.settings import Settings, from_environment
 
-_REPOSITORY = re.compile(r"(?:https?://[^/]+/|git@[^:]+:|github\.com/)?([\w-]+/[\w.-]+?)(?:\.git|/issues)?/?", re.ASCII)
 _OUTCOMES: dict[Action, str] = {
     "label": "would be labelled",
     "labelled": "labelled",
@@ -47,12 +46,11 @@ def backfill(repository: str, apply: bool, limit: int | None, form: str) -> None
 
     Uses GITHUB_TOKEN, or else the App's credentials. A public repository can be previewed with neither.
     """
-    if not (name := _REPOSITORY.fullmatch(repository.strip())):
-        raise UserError(f'"{repository}" is not of the form OWNER/NAME')
+    full_name = repository_name(repository)
     try:
-        steps = asyncio.run(_run(from_environment(BackfillSettings), name[1], apply, limit))
+        steps = asyncio.run(_run(from_environment(BackfillSettings), full_name, apply, limit))
     except GitHubError as error:
-        raise UserError(_explained(error, name[1], apply)) from error
+        raise UserError(_explained(error, full_name, apply)) from error
     if form == "json":
         click.echo(json.dumps({"issues": [asdict(step) for step in steps]}))
     else:

@@ -15,7 +15,7 @@ class Match:
 
 
 def possible_duplicates(matches: Sequence[Match]) -> str:
-    return "Possibly a duplicate of " + " · ".join(_named(match, 70) for match in matches)
+    return "Related, and possibly a duplicate: " + " · ".join(_named(match, 70) for match in matches)
 
 
 def similar_issues(matches: Sequence[Match], is_complete: bool) -> str:
