@@ -12,6 +12,7 @@ from bot.errors import UserError
 from bot.tasks.spellings import KEYS, KNOWN_KEYS, plain, read_priority, read_status
 
 MAX_DEPTH = 20
+MAX_FRONT_MATTER = 100_000
 
 Value = str | list["Value"] | dict[str, "Value"]
 Writable = str | int | Sequence["Writable"] | Mapping[str, "Writable"]
@@ -81,6 +82,8 @@ def parse(text: str) -> Document:
     closing = _CLOSING.search(lines, opening.end())
     if not closing:
         raise Unreadable("the front matter has no closing `---` line")
+    if closing.start() > MAX_FRONT_MATTER:
+        raise Unreadable(f"the front matter is longer than {MAX_FRONT_MATTER:,} characters")
     # `assignee: @name` is invalid YAML, but other task tools write it and it can mean only one thing.
     front = _BARE_HANDLE.sub(r"\1 ", lines[opening.end() : closing.start()])
     try:

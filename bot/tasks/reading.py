@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from threading import Lock
+
+from cachetools import LRUCache, cached
 
 from bot.tasks.document import Document, Unreadable, Value, parse, visible
 from bot.tasks.ids import id_in_name, parse_id
@@ -21,7 +23,6 @@ _TITLE_LEAD = re.compile(r"^(?:task[-_ ]?[\d.]*|#?[\d.]+) ?[:—–-] ", re.IGNO
 _ISSUE = re.compile(r"(?:#|https?://\S+/issues/)?(\d{1,9})")
 _REMARK = re.compile(r"\([^()]*\)")
 _SEPARATOR = re.compile(r"[,;&]|\band\b|(?<=\d) (?=#?\d)")
-_CACHED_LENGTH = 4_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,11 +50,18 @@ def file_text(content: bytes) -> str:
         )  # keeps its id
 
 
+def _weight(entry: Entry) -> int:
+    """Roughly the bytes that it takes."""
+    task = entry.task
+    if task is None:
+        return 500
+    words = (task.name, task.description, task.blocked_reason, task.assignee, task.source, task.ticket)
+    return 900 + sum(map(len, filter(None, words))) + 60 * (len(task.tags) + len(task.dependencies) + len(task.route))
+
+
+# A command looks at the whole folder several times. The key is a hash, so that the cache keeps no file alive.
+@cached(LRUCache(8_000_000, _weight), key=lambda path, text: (path, len(text), hash(text)), lock=Lock())
 def read_entry(path: str, text: str) -> Entry:
-    return _cached_entry(path, text) if len(text) < _CACHED_LENGTH else _entry(path, text)
-
-
-def _entry(path: str, text: str) -> Entry:
     *folders, name = path.split("/")
     stem = plain(name.rpartition(".")[0])
     if stem in WORDS["other_files"] or stem.startswith("readme") or "templates" in map(plain, folders):
@@ -65,9 +73,6 @@ def _entry(path: str, text: str) -> Entry:
     except Unreadable as error:
         line = _ID_LINE.search(text)
         return Entry(problem=str(error), ids=_distinct(line and parse_id(line[1]), id_in_name(path, any_prefix=True)))
-
-
-_cached_entry = lru_cache(maxsize=4096)(_entry)
 
 
 def _read(path: str, document: Document) -> Entry:

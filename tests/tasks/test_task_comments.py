@@ -220,3 +220,12 @@ def test_an_agent_finds_its_task_on_the_branch_at_once(new_team):
     (dispatch,) = team.repo.dispatches
     assert dispatch.client_payload["task"]["branch"] == team.pull.head
     assert team.board(team.pull.head).get(2).status == "in_progress"
+
+
+def test_a_sentence_starts_a_breakdown_that_refines_the_issues_task(team):
+    issue = team.open("Accounts", "## Requirements\n- Create the user model\n- Add the login endpoint\n")
+    team.say("/task add", on=issue)
+    assert "login endpoint" in team.say("@triagist break down this feature into tasks", on=issue)
+    team.say("/task parse create all", on=issue)
+    assert [task.id for task in team.board(team.pull.head).of_issue(issue.number)] == [3, 4]
+    assert "tasks 3, 4" in team.say("/task done", on=issue)

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.sandbox import Rule
+from bot.store.tasks import changes, ledgers
 
 MINE = "---\nid: 3\nname: A person's task\nstatus: pending\n---\n"
 
@@ -192,6 +193,16 @@ def test_moving_the_folder_moves_what_is_pending(new_team):
     assert [path for path in team.repo.files(team.pull.head) if "first" in path] == ["plan/1-first.md"]
 
 
+def test_an_open_pull_request_is_taken_over_after_the_database_is_lost(team):
+    team.say("/task add First")
+    with team.server.database.begin() as db:
+        for table in (ledgers, changes):
+            db.execute(table.delete().where(table.c.repository_id == team.repo.id))
+    team.say("/task add Second")
+    assert len(team.repo.pulls) == 1
+    assert names(team.merge()) == {1: "Job 1", 2: "Job 2", 3: "First", 4: "Second"}
+
+
 def test_an_empty_repository(server, new_repo, team_on):
     team = team_on(server, new_repo(files={}))
     assert "repository is empty" in team.say("/task add First")
@@ -245,7 +256,7 @@ def test_20_commands_at_once(new_team):
 
 
 def test_kill_at_each_write(start_server, team_on):
-    server = start_server()
+    server = start_server(TAKEOVER_SECONDS="3")
     repo = server.github.repository("acme/shop", files={".github/triagist.yml": "tasks: {batch_seconds: 0}"})
     server.github.member(repo, "maya", "write")
     team = team_on(server, repo)
