@@ -39,7 +39,7 @@ def raised_flags(
                 listed = seen.words(f"{flag} strong") or seen.words(f"{flag} weak")
                 words += [*paths[:1], *(listed or telling_words(seen, flag, weights))]
         else:
-            words += seen.words(f"{flag} forcing", f"{flag} strong", f"{flag} weak")
+            words += seen.words(f"{flag} forcing") + seen.words(f"{flag} strong") + seen.words(f"{flag} weak")
         if words:
             raised[flag] = tuple(dict.fromkeys(words))[:_MOST_WORDS]
     return raised

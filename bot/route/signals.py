@@ -93,9 +93,11 @@ class Signals:
     has_logs: bool
     task_type: Workflow
 
-    def words(self, *groups: str) -> tuple[str, ...]:
-        found = (words for part in (self.title, self.prose) for group in groups for words in part.found.get(group, ()))
-        return tuple(dict.fromkeys(found))
+    def words(self, group: str) -> tuple[str, ...]:
+        title, prose = self.title.found, self.prose.found
+        if group not in title and group not in prose:
+            return ()
+        return tuple(dict.fromkeys([*title.get(group, ()), *prose.get(group, ())]))
 
 
 def read_signals(reading: Reading, task_type: Workflow) -> Signals:
