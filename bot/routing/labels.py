@@ -28,6 +28,9 @@ async def match_labels(ctx: Context, issue: Issue, route: Routing | None) -> Non
         return
     memory = await ctx.db.read(routes.get_memory, ctx.repo.id, issue.number)
     wanted = _wanted(route, ctx.config.routing.labels)
+    if memory.labels and wanted.keys() - memory.labels.keys() - memory.left_alone:
+        # Events of the same second come in any order, so our copy may lack a label that a person just added.
+        issue = Issue.model_validate(await ctx.github.get(f"/issues/{issue.number}"))
     theirs = {name.lower() for name in issue.label_names} - memory.labels.keys()
     left_alone = wanted.keys() & (theirs | memory.left_alone)
     ours = dict.fromkeys(wanted.keys() - left_alone, True)
