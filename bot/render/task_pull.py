@@ -1,5 +1,6 @@
 """The task pull request: its body, its commits and our comments about it."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from bot.config.repository import CONFIG_PATH
@@ -15,6 +16,7 @@ from bot.tasks.values import Change, Task
 
 TITLE = "Update task files"
 ROWS = 100
+_SKIPS_CI = re.compile(r"\[(?=[^\]]*(?:skip|ci\]))", re.IGNORECASE)  # as [skip ci] in a task's name would
 
 
 def body(before: Board, after: Board, folder: str, moves: Mapping[str, int]) -> str:
@@ -41,7 +43,7 @@ def body(before: Board, after: Board, folder: str, moves: Mapping[str, int]) -> 
 
 
 def commit_message(change: Change, who: str, issue: int | None) -> str:
-    subject = escape.inert(escape.shorten(_headline(change), 72)).replace("[", "[\u2060")  # no [skip ci] from a name
+    subject = _SKIPS_CI.sub("[\u2060", escape.inert(escape.shorten(_headline(change), 72)))
     return f"{subject}\n\nAsked for by {who}{f' in issue {issue}' if issue else ''}." if who else subject
 
 

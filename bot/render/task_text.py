@@ -83,9 +83,8 @@ class Report:
         facts = [f"Status: {self.state(task)}", f"Priority: {task.priority}"]
         facts += [f"Depends on: {self._ids(task.dependencies)}"] if task.dependencies else []
         facts += [f"Issue: #{task.issue}"] if task.issue else []
-        route = ", ".join(
-            value if isinstance(value, str) else " ".join(value) for value in task.route.values() if value
-        )
+        parts = (task.route.get(key, "") for key in ("agent", "tier", "model", "matched_flags"))
+        route = ", ".join(part if isinstance(part, str) else ", ".join(part) for part in parts if part)
         extras = {"Tags": ", ".join(task.tags), "Complexity": task.complexity, "Workflow": task.workflow}
         extras |= {"Route": route, "Ticket": task.ticket, "File": task.file}
         facts += [f"{label}: {words(value)}" for label, value in extras.items() if value]

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 
 from bot.tasks.adding import MAX_NAME
@@ -32,7 +33,7 @@ def task_from_issue(
         description=_shortened(" ".join(next(sentences, "").split())),
         criteria=tuple(lists["criteria"][:MAX_ITEMS]),
         subtasks=tuple(lists["subtasks"][:MAX_ITEMS]),
-        quote="".join(map(_written, blocks)).strip(),
+        quote=_as_markdown(blocks),
         author=f"the issue's author, {author}",
         tags=tuple(label for label, priority in priorities.items() if not priority),
         priority=next(filter(None, map(read_priority, priorities.values())), "medium"),
@@ -59,7 +60,17 @@ def _is_sentence(block: Block) -> bool:
     return block.kind == "paragraph" and not (block.bold or block.quoted) and len(block.text.split()) >= 3
 
 
-def _written(block: Block) -> str:
+def _as_markdown(blocks: list[Block]) -> str:
+    counts: Counter[tuple[int | None, ...]] = Counter()
+    parts, list_number = [], 0
+    for block in blocks:
+        list_number += block.level == 0 or block.kind == "heading"
+        counts[list_number, block.parent] += block.kind == "item"
+        parts.append(_written(block, counts[list_number, block.parent]))
+    return "".join(parts).strip()
+
+
+def _written(block: Block, place: int) -> str:
     match block.kind:
         case "heading":
             return f"\n{'#' * block.level} {block.text}\n"
@@ -67,7 +78,7 @@ def _written(block: Block) -> str:
             return "\n" + "".join(f"    {line}\n" for line in block.text.splitlines())
         case "item":
             box = {None: "", True: "[x] ", False: "[ ] "}[block.ticked]
-            return f"{'  ' * min(block.level - 1, 8)}{'1.' if block.ordered else '-'} {box}{block.text}\n"
+            return f"{'   ' * min(block.level - 1, 8)}{f'{place}.' if block.ordered else '-'} {box}{block.text}\n"
     return f"\n{block.text}\n"
 
 

@@ -12,6 +12,7 @@ from bot.tasks import actions
 from bot.tasks.adding import add, link_issue
 from bot.tasks.board import Board
 from bot.tasks.checklist import read_items
+from bot.tasks.from_issue import task_from_issue
 from bot.tasks.merging import applied, merge, merge_lines, replay
 from bot.tasks.renumbering import clashes, renumbered_side
 from bot.tasks.values import NewTask
@@ -207,3 +208,14 @@ def test_renumbering_moves_the_pending_task_with_its_dependents():
         ("3-use-1-pool.md", ()),
     ]
     assert not board.problems
+
+
+def test_an_issue_form_becomes_a_task():
+    body = (
+        "### What happened?\n\nSaving fails\u200b every\U000e0041 time.\n\n### Steps\n\n1. Open it\n2. Save\n\n"
+        "### Checks\n\n- [ ] I want to send a fix\n\n### Tasks\n\n- [x] Reproduce\n- [ ] Add a test\n"
+    )
+    new = task_from_issue("Crash on save", body, "ann", ["bug", "Priority: High"])
+    assert (new.description, new.criteria, new.subtasks) == ("Saving fails every time.", (), ("Add a test",))
+    assert (new.tags, new.priority) == (("bug",), "high")
+    assert "### Steps\n1. Open it\n2. Save\n" in new.quote
