@@ -4,12 +4,13 @@ from typing import Any
 
 from bot.github.events import IssueEvent
 from bot.runtime.context import Context
+from bot.runtime.posting import LANDING_SECONDS, expect_comment
 from bot.runtime.registry import on_event, on_job
 from bot.store.erase import erase_issue
 from bot.triage.assess import assess, is_wanted, reassess_if_changed
 from bot.triage.settle import SETTLE, settle
 from bot.triage.tracking import is_tracked, load, observe
-from bot.triage.votes import count_votes
+from bot.triage.votes import COMMENT_KEY, count_votes
 
 
 @on_event("issues", "opened")
@@ -21,6 +22,9 @@ async def classify_new_issue(ctx: Context, event: IssueEvent) -> None:
         return
     state = await observe(ctx, event)
     if state.proposal is None:
+        if event.changes and event.changes.old_issue:  # Our comment came along, and its reactions are for the old one.
+            await expect_comment(ctx, event.issue.number, COMMENT_KEY, event.issue.created_at - LANDING_SECONDS)
+            state.shown_at = ctx.job.created_at
         await assess(ctx, state, is_new=True)
     await settle(ctx, state)
 

@@ -17,8 +17,9 @@ from bot.github.errors import DryRun, GitHubError, Moved, RateLimited, Unauthori
 # Called before each write with whether it is urgent. It may wait briefly, or raise Later.
 Pace = Callable[[bool], Awaitable[None]]
 
-# A job that reads many pages would hardly ever finish if each 5xx sent it back to its start.
-SECONDS_BETWEEN_READS = (0.1, 0.5)
+# A job that reads many pages or builds many commits would hardly finish if each 5xx sent it back to its start.
+SECONDS_BETWEEN_REPEATS = (0.1, 0.5)
+_HARMLESS_TO_REPEAT = ("/git/blobs", "/git/trees", "/git/commits", "/access_tokens")
 
 
 def segment(name: str) -> str:
@@ -101,7 +102,7 @@ class Api:
         self._blocked_until[kind] = max(until, self._blocked_until.get(kind, 0))
 
     async def _send(self, method: str, url: str, kind: str, urgent: bool, options: Mapping[str, Any]) -> httpx.Response:
-        for seconds in () if kind == "write" else SECONDS_BETWEEN_READS:
+        for seconds in SECONDS_BETWEEN_REPEATS if kind != "write" or url.endswith(_HARMLESS_TO_REPEAT) else ():
             try:
                 return await self._send_once(method, url, kind, urgent, options)
             except Unavailable as error:

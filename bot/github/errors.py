@@ -44,7 +44,7 @@ class RateLimited(Later):
 
 class Suspended(Later):
     def __init__(self) -> None:
-        super().__init__(3600, "the installation is suspended")
+        super().__init__(600, "the installation is suspended")
 
 
 class DryRun(Exception):

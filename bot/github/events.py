@@ -89,6 +89,7 @@ class Previous(Model):
 class Changes(Model):
     title: Previous | None = None
     body: Previous | None = None
+    old_issue: Model | None = None  # it was transferred here
 
 
 class Event(Model):

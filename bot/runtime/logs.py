@@ -3,6 +3,7 @@
 import logging
 import sys
 import traceback
+from contextlib import suppress
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -12,6 +13,14 @@ from bot.errors import Later, UserError
 from bot.github.errors import GitHubError
 
 log: structlog.typing.FilteringBoundLogger = structlog.get_logger()
+
+
+class _Output(structlog.WriteLogger):
+    def msg(self, message: str) -> None:
+        with suppress(OSError):  # The log may be on the disk that is full.
+            super().msg(message)
+
+    debug = info = warning = error = critical = msg
 
 
 def configure_logs(level: str) -> None:
@@ -28,7 +37,7 @@ def configure_logs(level: str) -> None:
     structlog.configure(
         [*shared, renderer],
         wrapper_class=structlog.make_filtering_bound_logger(number),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        logger_factory=lambda *_: _Output(sys.stderr),
         cache_logger_on_first_use=True,
     )
     handler = logging.StreamHandler()

@@ -64,6 +64,11 @@ async def ensure_comment(
     return post
 
 
+async def expect_comment(ctx: Context, issue: int, key: str, since: float) -> None:
+    """Our comment may be there already, so that `ensure_comment` looks for it first."""
+    await ctx.db.write(posts.intend, Place(ctx.repo.id, issue, key), since)
+
+
 async def withdraw_comment(ctx: Context, issue: int, key: str) -> None:
     if post := await find_comment(ctx, issue, key):
         with suppress(NotFound):

@@ -56,12 +56,12 @@ def get(db: sa.Connection, place: Place) -> Post | None:
     return Post(*row[1:]) if row and row.id else None
 
 
-def intend(db: sa.Connection, place: Place) -> Post | float | None:
+def intend(db: sa.Connection, place: Place, at: float | None = None) -> Post | float | None:
     """The post if it exists; the time of an earlier attempt whose outcome is unknown; or None for a first attempt."""
     if row := db.execute(_GET, _at(place)).first():
         return Post(*row[1:]) if row.id else float(row.intended_at)
     values = {"repository_id": place.repository_id, "issue": place.issue, "key": place.key}
-    db.execute(upsert(db, posts), values | {"intended_at": time.time()})
+    db.execute(upsert(db, posts), values | {"intended_at": at or time.time()})
     return None
 
 

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 import sqlalchemy as sa
 
 from bot.errors import Later
+from bot.github.errors import Suspended
 from bot.github.labels import LabelStyle, add_labels, remove_label
 from bot.render.confirmation import confirmation
 from bot.roles import Role
@@ -53,7 +54,7 @@ async def settle(ctx: Context, state: Triage, *, revive: bool = False) -> None:
         with precedence(is_decision=state.decision is not None, is_asked_for=state.asked):
             await _write(ctx, state, revive)
     except Later as wait:
-        if ctx.job.kind == SETTLE:
+        if ctx.job.kind == SETTLE or isinstance(wait, Suspended):
             raise
         await ctx.db.write(_save_for_later, ctx, state, wait, revive)
 

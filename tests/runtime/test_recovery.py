@@ -83,6 +83,24 @@ def test_an_event_from_before_a_rename_follows_it(server, github, repo, sam):
     assert is_triaged(issue)
 
 
+def test_a_late_event_follows_a_rename_even_if_the_old_name_is_taken_again(server, github, repo, sam):
+    admin, old_name = github.member(repo, "ada", "admin"), repo.full_name
+    sam.open_issue(repo, TITLE)
+    server.settle(within=3)
+    with github.webhooks.held() as held:
+        issue = sam.open_issue(repo, TITLE)
+        [late] = [each for each in held if each.action == "opened"]
+        held.remove(late)
+        admin.rename(repo, "store")
+    server.settle()
+    github.repository(old_name)
+
+    github.webhooks.redeliver(late)
+    server.settle()
+
+    assert len(issue.comments) == 1
+
+
 @pytest.mark.parametrize("fate", ["deleted", "transferred", "locked", "archived"])
 def test_an_issue_that_is_out_of_reach_fails_nothing(server, github, repo, sam, fate):
     admin = github.member(repo, "ada", "admin")
@@ -100,6 +118,16 @@ def test_an_issue_that_is_out_of_reach_fails_nothing(server, github, repo, sam, 
     server.settle()
 
     assert "failed for good" not in server.log[logged:]
+
+
+def test_a_transferred_issue_keeps_its_one_comment(server, github, repo, sam, maya):
+    other = github.repository(repo.full_name + "-other", files={".github/triagist.yml": RULES})
+    issue = sam.open_issue(repo, TITLE)
+    server.settle()
+    moved = maya.transfer(issue, other)
+    server.settle()
+
+    assert is_triaged(moved)
 
 
 def test_our_deleted_comment_returns_only_when_asked_for(server, repo, sam, maya):

@@ -3,19 +3,7 @@ import sqlalchemy as sa
 from bot.store.jobs import jobs
 
 
-def run_now(server, chore):
-    def runs():
-        with server.database.connect() as db:
-            return db.scalar(sa.select(jobs.c.runs).where(jobs.c.id == chore))
-
-    before = runs()
-    with server.database.begin() as db:
-        db.execute(jobs.update().where(jobs.c.id == chore).values(due_at=0, wake_at=0))
-    server.github.wait_until(lambda: runs() > before)
-    server.settle()
-
-
-def test_deliveries_missed_while_down_are_fetched_once(start_server):
+def test_deliveries_missed_while_down_are_fetched_once(start_server, run_now):
     server = start_server()
     github = server.github
     repo, sam = github.repository("acme/shop"), github.user("sam")
@@ -31,7 +19,7 @@ def test_deliveries_missed_while_down_are_fetched_once(start_server):
     assert len([call for call in github.calls if call.path.endswith("/attempts")]) == 3
 
 
-def test_old_events_are_pruned_and_a_handled_one_keeps_no_text(server, repo, sam):
+def test_old_events_are_pruned_and_a_handled_one_keeps_no_text(server, repo, sam, run_now):
     for title in ("Crash on save", "Crash on load"):
         sam.open_issue(repo, title)
     server.settle()
@@ -58,3 +46,18 @@ def test_an_event_that_failed_for_good_is_kept_and_a_redelivery_runs_it(server, 
     server.settle()
 
     assert len(issue.comments) == 1
+
+
+def test_a_delivery_that_github_cannot_send_again_holds_back_no_other(start_server, run_now):
+    server = start_server()
+    github = server.github
+    repo, sam = github.repository("acme/shop"), github.user("sam")
+    with github.webhooks.held() as held:
+        issues = [sam.open_issue(repo, f"Crash number {number}") for number in range(2)]
+        github.faults.add("POST", f"/{held[0].id}/attempts$", status=500)
+        held.clear()
+
+    run_now(server, "recover_deliveries")
+
+    github.wait_until(lambda: issues[1].comments)
+    assert issues[0].comments == []

@@ -1,0 +1,61 @@
+"""Decisions that cross each other, or our own writes, on their way."""
+
+SLOW = "Optimize slow search: latency bottleneck"
+
+
+def test_of_two_labels_added_within_a_second_the_later_stands(server, opened, github, maya):
+    issue = opened()
+    with github.webhooks.held() as held:
+        maya.add_label(issue, "workflow:migration")
+        maya.add_label(issue, "workflow:research")
+        held.reverse()
+    server.settle()
+
+    assert issue.label_names == ["workflow:research"]
+
+
+def test_a_label_added_and_removed_within_a_second_stays_off(server, opened, github, maya):
+    issue = opened()
+    with github.webhooks.held() as held:
+        maya.add_label(issue, "workflow:migration")
+        maya.remove_label(issue, "workflow:migration")
+        held.reverse()
+    server.settle()
+
+    assert issue.label_names == []
+
+
+def test_an_unpolled_reaction_is_for_what_was_shown_and_outranks_the_author(server, opened, stop_polling, sam, tara):
+    issue = opened()
+    stop_polling()
+    tara.react(issue.comments[0], "+1")
+    sam.comment(issue, "/classify research")
+    server.settle()
+
+    assert issue.label_names == ["workflow:development"]
+
+
+def test_accepting_means_the_type_shown_even_if_an_edit_overtakes_the_command(server, opened, github, sam, tara):
+    issue = opened()
+    with github.webhooks.held() as held:
+        tara.comment(issue, "/classify accept")
+        github.advance(2)
+        sam.edit_issue(issue, title=SLOW)
+        held.reverse()
+    server.settle()
+
+    assert issue.label_names == ["workflow:development"]
+
+
+def test_a_reaction_to_an_edit_whose_answer_was_lost_is_for_the_new_proposal(server, opened, github, sam, tara):
+    issue = opened()
+
+    def accept():
+        tara.react(issue.comments[0], "+1")
+
+    github.faults.add("PATCH", "/issues/comments/", status=502, after=True, action=accept, times=1)
+    sam.edit_issue(issue, title=SLOW)
+    github.wait_until(lambda: "accepted by tara" in issue.comments[0].body)
+    server.settle()
+
+    assert issue.label_names == ["workflow:performance"]
