@@ -10,7 +10,10 @@ from bot.extract.entries import OPENERS, entry_phrase
 from bot.extract.faults import from_complaint
 from bot.extract.grammar import (
     DETERMINERS,
+    PROPER_NAMES,
     is_command,
+    is_statement,
+    mid_sentence,
     protect,
     reveal,
     words_of,
@@ -18,6 +21,7 @@ from bot.extract.grammar import (
 from bot.extract.markers import PEOPLE, Marked, is_person, owner_after, unmark
 from bot.extract.parts import BACK_REFERENCE, parts_of
 from bot.extract.proposal import Action, Confidence, Strength
+from bot.extract.requirements import from_requirement
 from bot.extract.setting import Setting
 from bot.extract.titles import title_from, with_topic
 from bot.extract.verbs import HUMAN, NOUN_LIKE, base_form, is_past, is_verb, is_work_verb
@@ -32,15 +36,32 @@ _BY_MARKER = {
 _LONGEST_SENTENCE = 1_200
 _ASSIGNED = re.compile(
     rf"(?:^|(?<=[,;:.-] )|(?<=\band ))\[?({PEOPLE}|^[a-z][\w-]+(?= to )|[Ss]omeone|(?:[Tt]he )?\w+ team)\]? (to|will"
-    r"|is going to|is to|should|needs to|plans to|can you|please) "
+    r"|(?:is|are) going to|is to|should|needs to|can you|please|(?:plans|wants|intends|hopes|would like|is planning) to"
+    r"|is planning on) "
 )
-_LINK = re.compile(r" (?:to|will|should|can you|please) ")
+# With these, a mere description ("there is still no retry") points at work wherever it stands.
+_UNFINISHED_BUSINESS = re.compile(
+    r"\b(?:still|yet|currently|right now|at the moment|future|eventually|later|next time|going forward|ideally)\b"
+)
+_INTENTIONS = ("wants", "would like", "hopes", "intends", "plans", "is planning", "are going")
+_GROUP = re.compile(r"(?:er|ent|or|st|ge|ie|on|ob|ode)s$")  # "Speakers" and "Jobs" are nobody's name
+_LINK = re.compile(r" (?:to|will|should|can you|please|planning on) ")
 _HEDGE = re.compile(
     r"\b(?:maybe|perhaps|possibly|potentially|not sure|might|consider (?:\w+ing|whether|if|an?)|think about"
     r"|if we have time|if time permits|tbd)\b",
     re.IGNORECASE,
 )
 _CONDITION = re.compile(r"(?:if|(?:if and )?when (?:that|this))\b", re.IGNORECASE)
+_LABELLED = re.compile(r"\S+ \w+:")  # "Release dashboard: …"
+_REMEDY = re.compile(r"(?:[,;]| ->?) (?:so |please )?([a-z]+) (?:it|them)\b")
+_CHATTER = re.compile(
+    r"(?:chat|discuss|meet|talk|understand|acknowledge|point out|(?:accept|add|mention) that|run into"
+    r"|break(?! \w* ?(?:up"
+    r"|out|down|into))|(?:leave|pick|get) (?:it|this|that)|do (?:either|both)|target v?\d|(?:sync"
+    r"|follow) (?:up )?offline"
+    r"|(?:cancel|skip) (?:\w+ ){0,2}(?:meeting|call)|get (?:\w+ )?(?:feedback|input|people|eyes|sign-off|approval"
+    r"|consensus|agreement|back))(?!\w)"
+)
 _HOW_TO = re.compile(r"(?:if|when|to|for (?:more|example|details)|in this case|alternatively)\b.*, ", re.IGNORECASE)
 _NOT_A_TITLE = re.compile(
     r"(?:(?:[{}]| = |</).*){2}| = .*\(|\b(?:from|off|to|on) (?:\w+ ){0,3}agenda\b|\blet (?:me|us) know\b|^\S+ (?:\d+"
@@ -78,13 +99,15 @@ def read_sentence(sentence: str, setting: Setting) -> list[Action]:
         return []
     if marked.marker:
         setting = _BY_MARKER[marked.marker]
+    elif setting.floor == Strength.IMPLIED and _UNFINISHED_BUSINESS.search(protected.lower()):
+        setting = replace(setting, floor=Strength.FAINT)
     reading = _Reading(sentence, protected, marked, setting)
     actions = reading.assigned() or reading.commanded()
     if setting.verb == "fix" and from_complaint(
         marked.text
     ):  # In a list of bugs, "X needs Y" is the bug, not the cure.
         actions = actions or reading.listed()
-    actions = actions or list(reading.cued()) or reading.listed()
+    actions = actions or list(reading.cued()) or reading.remedied() or reading.listed()
     if (
         marked.marker
         or setting.tentative
@@ -113,6 +136,8 @@ class _Reading:
             return []
         for match in _ASSIGNED.finditer(text):
             rest = text[match.end() :]
+            if (match[2], rest[:3]) == ("will", "be ") or match[2].endswith(" on"):
+                rest = phrasing.from_gerund(rest.removeprefix("be ")) or rest
             verb = rest.partition(" ")[0]
             if not self._is_assignment(match[1], match[2], verb, text[: match.start()]):
                 continue
@@ -138,11 +163,12 @@ class _Reading:
             return (is_verb(verb) and not who.endswith("s") | is_past(who)) or (
                 self.setting.listed and is_work_verb(verb) and not before
             )
-        return (
-            verb in HUMAN
-            or (who.endswith(" team") and is_work_verb(verb))
-            or (link == "will" and self.setting.listed and self.setting.confidence == "RECOMMENDED" and is_verb(verb))
-        )
+        if who.endswith(" team") or link.startswith(_INTENTIONS):
+            return is_verb(verb)
+        if link == "will" and self.setting.listed and self.setting.confidence == "RECOMMENDED":
+            return is_verb(verb)
+        is_group = _GROUP.search(who) or (link == "should" and who.endswith("s"))
+        return verb in HUMAN and who.lower() not in PROPER_NAMES and not is_group
 
     def commanded(self) -> list[Action]:
         if not self.setting.commands:
@@ -152,9 +178,12 @@ class _Reading:
         text = text[opener.end() :] if opener else text
         text = re.sub(r"^@[\w-]+,? ", "", text)
         reminder = text[:16].lower().startswith(("don't forget to", "remember to", "do not forget to"))
-        if not reminder and not is_command(text, self.setting.listed):
+        is_advice = self.setting.floor == Strength.FAINT and text.lower().startswith(("use a", "run the ", "try "))
+        if not (reminder or self.setting.subject) and not is_command(text, self.setting.listed or is_advice):
             return []
-        if not self.setting.listed and (_TO_THE_READER.search(text) or (opener and _HOW_TO.match(opener[0]))):
+        if not self.setting.listed and (
+            _LABELLED.match(text) or _TO_THE_READER.search(text) or (opener and _HOW_TO.match(opener[0]))
+        ):
             return []
         if (
             self.setting.verb == "fix"
@@ -163,6 +192,10 @@ class _Reading:
         ):
             return []
         phrase = phrasing.from_verb_phrase(text)
+        if phrase and not self.setting.listed and _CHATTER.match(phrase):
+            return []
+        if self.setting.subject:
+            phrase = from_requirement(self.setting.subject, mid_sentence(text)) or phrase
         return (
             self._actions(
                 phrase, (0, len(self.sentence)), "RECOMMENDED", Strength.STATED, "A clear action with its verb"
@@ -177,6 +210,12 @@ class _Reading:
         is_supposed = text.startswith(("If ", "When ", "Unless ")) or text.endswith("?")
         for hit in hits(text, self.setting.floor):
             if is_supposed and (hit.cue.is_complaint or hit.cue.namer == "bug"):
+                continue
+            if (
+                not self.setting.listed
+                and hit.cue.strength < Strength.ASSIGNED
+                and _is_chatter(hit, text, self.setting)
+            ):
                 continue
             if not taken or (
                 hit.start > taken[-1].end + 8
@@ -209,17 +248,29 @@ class _Reading:
             ):
                 yield replace(action, is_complaint=hit.cue.is_complaint)
 
+    def remedied(self) -> list[Action]:
+        """ "The lexer is slow, rewrite it"."""
+        remedy = _REMEDY.search(self.marked.text) if self.setting.commands else None
+        if not remedy or not is_work_verb(remedy[1]) or not is_statement(self.marked.text[: remedy.start()]):
+            return []
+        phrase = self.marked.text[remedy.start(1) :]
+        if not self.setting.listed and (self.setting.floor > Strength.FAINT or _TO_THE_READER.search(self.marked.text)):
+            return []
+        return self._actions(phrase, (0, len(self.sentence)), "RECOMMENDED", Strength.STATED, "A fault and its remedy")
+
     def listed(self) -> list[Action]:
         setting = self.setting
         if not setting.listed or not (phrase := entry_phrase(self.marked, setting)):
             return []
         # An entry whose verb we had to supply is only implied, unless it is a bug.
         has_verb = (
-            phrase.startswith("fix ") or base_form(self.marked.text.partition(" ")[0]) == phrase.partition(" ")[0]
+            phrase.startswith(("fix ", "Don't ", "Never ", "Only ", "Be "))
+            or base_form(self.marked.text.partition(" ")[0]) == phrase.partition(" ")[0]
         )
         is_owned = is_person(self.marked.label or "") or owner_after(self.sentence)
         confidence = setting.confidence if has_verb or is_owned or setting.verb != "add" else "DEFAULT"
-        return self._actions(phrase, (0, len(self.sentence)), confidence, Strength.IMPLIED, setting.reason)
+        actions = self._actions(phrase, (0, len(self.sentence)), confidence, Strength.IMPLIED, setting.reason)
+        return [replace(action, is_complaint=phrase.startswith("address ")) for action in actions]
 
     def as_marked(self, action: Action) -> Action:
         if self.setting.tentative:
@@ -268,6 +319,12 @@ class _Reading:
         return self.sentence[self.protected.rfind(" ", 0, at - 1) + 1 if place else span[0] : at + len(tail)]
 
 
+def _is_chatter(hit: Hit, sentence: str, setting: Setting) -> bool:
+    """Talk about talking, or the price of something that nobody has chosen: "If it moves, we need a proxy"."""
+    is_consequence = setting.floor > Strength.FAINT and sentence.startswith("If ") and "need" in hit.cue.reason
+    return is_consequence or _CHATTER.match(hit.phrase) is not None
+
+
 _NEW_CLAUSE = re.compile(r"(?:[;,]|\b(?:and|also|so|but|then)|[-–—]) $")
 
 
@@ -278,6 +335,6 @@ def _doubt(clause: str, phrase: str) -> str | None:
         return "Asked as a question"
     lead = clause[: max(0, len(clause) - len(phrase)) + 16]
     hedge = _HEDGE.search(lead) or re.search(
-        r"\b(?:maybe|perhaps|if we have time|if time permits)[.!)]*$", clause[-24:], re.IGNORECASE
+        r"\b(?:maybe|perhaps|if we have time|if time permits)[.!)]*$", reveal(clause[-24:]), re.IGNORECASE
     )
     return f'Tentative ("{hedge[0].lower().rstrip(".")}")' if hedge else None

@@ -52,7 +52,7 @@ _MOST_REPEATS = 6
 _LETTERS = re.compile(r"[a-z]+")
 _SUPPOSED = re.compile(
     r"\b(?:if|when|whenever|whether|unless|until|once|because|since|before|after|where|what|how|why|while|so that|as"
-    r"|whatever|which|(?:don't|do not|not) (?:think|believe|sure)(?: that)?|(?:is|are) (?:this "
+    r"|whatever|which|things?(?: that)?|(?:don't|do not|not) (?:think|believe|sure)(?: that)?|(?:is|are) (?:this "
     r"|it )?something(?: that)?) $",
     re.IGNORECASE,
 )

@@ -22,11 +22,14 @@ OPENERS = re.compile(
     r"(?:(?:also|and|but|so|then|next|finally|lastly|first|second|third|please|pls|plus|oh|ok|okay|yes|yeah|just|now"
     r"|additionally|ideally|eventually|later|maybe|perhaps|possibly"
     r"|potentially|probably|optionally|definitely|(?:longer|long|short)[ -]term|in the future|in addition|going forward"
-    r"|for now|at some point|btw|always|(?!apply|reply|supply|only|\w*(?:night|week|month|quarter|dai|ear|friend|assemb"
+    r"|for now|next time|some ?day|at some point|btw|always|(?!apply|reply|supply|only|\w*(?:night|week|month|quarter"
+    r"|dai|ear|friend|assemb"
     r"|fami)ly)[a-z]{4,}ly),? "
-    r"|(?:if|when|once|after|before|for|in|on|as|to|while) [^,]{1,80}, (?!and |or ))+",
+    r"|(?:if|when|whenever|once|after|before|for|in|on|as|to|while) [^,]{1,80}, (?!and |or ))+",
     re.IGNORECASE,
 )
+_MISBEHAVES = re.compile(r"^fix (?!.* (?:being|needing) )| (?:not|unable|ignored|lost|off|wrong\w*|incorrect\w*)\b")
+_ABSENT = re.compile(r"no (?:way to|support|(?:\S+ ){1,2}for) ", re.IGNORECASE)
 _LAST_LATIN = "\u024f"
 _ADJECTIVES_TOO = word_list("adjectives_too")
 
@@ -36,7 +39,7 @@ def entry_phrase(marked: Marked, setting: Setting) -> str | None:
     first = (words_of(text[:60]) or ["none"])[0]
     if (
         first in ("none", "n/a", "nothing", "tbd", "see", "thanks", "todo", "not")
-        or (first == "no" and setting.verb != "fix")
+        or (first == "no" and setting.verb != "fix" and not _ABSENT.match(text))
         or reveal(first).startswith(("http", "<http"))
     ):
         return None
@@ -45,9 +48,11 @@ def entry_phrase(marked: Marked, setting: Setting) -> str | None:
     is_assigned = setting.confidence == "RECOMMENDED"
     if text.endswith("?") and (question := from_question(text)):
         return question
+    if first in ("what", "why", "who") or (first == "how" and text.endswith("?")):
+        return None
     if setting.verb == "fix" and (complaint := faults.from_complaint(text)):
         return complaint
-    if first in ("don't", "never"):
+    if first in ("don't", "never", "be", "keep") or (first == "only" and is_command(text[5:], among_work=True)):
         return text if is_assigned else None
     if marked.topic and not (is_assigned and is_person(marked.topic)):
         if re.match(r"(?:this|it|there|we)\b.{0,30}\b(?:no|not)\b", text, re.IGNORECASE):
@@ -66,7 +71,10 @@ def entry_phrase(marked: Marked, setting: Setting) -> str | None:
     is_report = is_past(first) and first not in _ADJECTIVES_TOO and setting.verb != "fix" and base_form(first)
     is_sentence = first in ("the", "this", "these", "if", "when") and text.endswith(".") and not is_assigned
     is_description = first.endswith("s") and base_form(first) and words_of(text[:80])[1:2] in (["the"], ["a"], ["an"])
-    return None if is_report or is_sentence or is_description else phrasing.from_entry(text, setting.verb)
+    if is_report or is_sentence or is_description:
+        return None
+    is_choice = text.endswith("?") and re.search(" (?:rather than|instead of|or|vs) ", text)
+    return phrasing.from_entry(text, "consider" if is_choice else setting.verb)
 
 
 def _from_statement(text: str) -> str | None:
@@ -77,7 +85,11 @@ def _from_statement(text: str) -> str | None:
         subject = text[: modal.start()]
         is_firm = modal[0] in (" will ", " should ", " must ") and subject.partition(" ")[0].lower() not in PRONOUNS
         return from_requirement(subject, text[modal.end() :]) if is_firm and "," not in subject else None
-    complaint = (
-        None if re.search(r"\b(?:was|were|did|had|done|fine|ready|good)\b", text) else faults.from_complaint(text)
-    )
-    return complaint and (complaint if re.search(r" not | unable ", complaint) else "address" + complaint[3:])
+    if re.search(r"\b(?:was|were|did|had|done|fine|ready|good)\b", text):
+        return None
+    complaint = faults.from_complaint(text)
+    if complaint is None and (words_of(text[:40]) or ["it"])[0] not in PRONOUNS:
+        return f"fix the problem that {mid_sentence(text)}"
+    if complaint and not _MISBEHAVES.search(complaint):
+        return "address" + complaint.removeprefix("fix")
+    return complaint

@@ -26,7 +26,7 @@ _REMEDIES = {
     "misleading": "clarify",
     "incomplete": "complete",
     "manual": "automate",
-    "a mess": "clean up",
+    "mess": "clean up",
     "messy": "clean up",
     "noisy": "quieten",
 }
@@ -34,12 +34,14 @@ POOR_STATES = "|".join(_REMEDIES)
 BROKEN_STATES = (
     "broken|flaky|buggy|wrong|incorrect|unreliable|unusable|inconsistent|corrupted|misaligned|fragile|brittle"
 )
+_LONGEST_SUBJECT = 7  # words; after more, a reader has lost the "Fix" by the time the gerund comes
 _AUXILIARY = re.compile(
     r" (?=(?:is|are|isn't|aren't|does not|do not|doesn't|don't|can't|cannot|won't|never|no longer|keeps?) )"
 )
 _MAIN_VERB = re.compile(
-    r" (?=(?:[a-z]{3,}[^s\W]s|crash|break|cause|show|return|need) (?:the|an?|to|when|after|twice|all|too|out) "
-    r"|gets? \w+ed |(?:crash|fail|hang|break|freeze|leak)e?s\b)"
+    r" (?:still |sometimes |often |always )?(?=(?:[a-z]{3,}[^s\W]s|crash|break|cause|show|return|need) (?:the|an?|to"
+    r"|when|after|twice|all|too|out) "
+    r"|gets? \w+ed |(?<!memory )(?:crash|fail|hang|break|freeze|leak)e?s\b)"
 )
 
 
@@ -77,16 +79,20 @@ def from_complaint(statement: str) -> str | None:
     verb = _AUXILIARY.search(statement) or _MAIN_VERB.search(statement)
     if not verb or not verb.start() or words_of(statement[:40])[0] in PRONOUNS:
         return None
-    if re.search(r" (?:when|if|after|while|where|that|because) ", statement[: verb.end()]):
+    if re.search(r"(?i)\b(?:when|whenever|if|after|while|where|that|because) |,", statement[: verb.end()]):
         return None  # That verb belongs to an inner clause: "Crash when the window is resized".
+    if statement.count(" ", 0, verb.start()) >= _LONGEST_SUBJECT or re.match(
+        r"\w+ (?:still )?to ", statement[verb.end() :]
+    ):
+        return None
     return from_misbehaviour(statement[: verb.start()], statement[verb.end() :])
 
 
 def from_gap(subject: str, verb: str, rest: str) -> str | None:
     """ "The status page" does not "include" "the version"."""
     if subject.lower() in ("we", "i"):
-        return from_noun_phrase(rest) if verb in ("have", "lack") else f"{verb} {rest}"
-    if verb in ("include", "have", "contain", "lack", "offer", "provide"):
+        return from_noun_phrase(rest) if verb == "have" else f"{verb} {rest}"
+    if verb in ("include", "have", "contain", "offer", "provide"):
         return joined("add", rest, "to", mid_sentence(subject))
     return (
         joined(verb, rest, "in", mid_sentence(subject))
@@ -109,5 +115,5 @@ def from_shortfall(subject: str, rest: str) -> str | None:
         "possible",
         "available",
     ):
-        return f"make {mid_sentence(subject)} {quality} {'' if tail.startswith(('except', 'enough')) else tail}"
+        return f"make {mid_sentence(subject)} {quality} {tail.removeprefix('enough')}"
     return None

@@ -11,10 +11,12 @@ PRONOUNS = word_list("pronouns")
 AUXILIARIES = word_list("auxiliaries")
 FUNCTION_WORDS = DETERMINERS | PREPOSITIONS | PRONOUNS | AUXILIARIES | word_list("function_words")
 _SUBORDINATORS = word_list("subordinators")
+_OBJECTS = ("the", "a", "an", "our", "all", "it", "them", "up")
 _OPENS_AN_OBJECT = DETERMINERS - {"that", "this", "each", "every"}
 _TAKES_A_CLAUSE = word_list("takes_a_clause")
 _ONLY_VERBS = word_list("only_verbs")
-_PROPER_NAMES = word_list("proper_names")
+_COMPOUND_NOUNS = word_list("compound_nouns")
+PROPER_NAMES = word_list("proper_names")
 _OPAQUE = re.compile(
     r"`[^`]{1,200}`|https?://[^\s)>\]]*[^\s)>\].,;:!?]|(?<!\S)\([^()]{1,300}\)|(?<!\w)[\"“][^\"“”]{1,80}[\"”]"
 )
@@ -24,10 +26,12 @@ _HIDE = {code: _PRIVATE + code for code in range(32, 127)}
 _SHOW = {hidden: code for code, hidden in _HIDE.items()}
 _WORD = re.compile(r"[^\s,;:.!?]+(?:[.,:][^\s,;:.!?]+)*|[,;:]")
 _STEM = re.compile(r"\w+")
+_AFTER_THE_HEAD = re.compile(r" (?:of|for|in|on|to|from|with|that|which) ")
 _CLAUSE_START = re.compile(
     r"[,;:] | [-–—]+ |—|\b(?:but|so|then|because|since|although|though|while|if|when|whether|unless|until|where|which"
     r"|who|how|why"
-    r"|(?:think|thinks|believe|feel|felt|agreed?|decided|suggests?|suggested|note|noted|said|says|means|concluded|is"
+    r"|(?:think|thinks|believe|feel|felt|agreed?|decided|agreement|consensus|suggests?|suggested|note|noted|said|says"
+    r"|means|concluded|is"
     r"|clear)(?: that)?"
     r"|that) ",
     re.IGNORECASE,
@@ -83,29 +87,50 @@ def is_statement(text: str) -> bool:
             continue
         if word in _ONLY_VERBS or (word in ("need", "seem", "tend", "fail") and after == "to"):
             return True
+        if after in ("the", "a", "an", "only") and place > 1 and is_plural(word) and not is_verb(words[0]):
+            return True
+        if word == "never" or (place == 1 and before[0] == "`" and _is_third_person(word, after)):
+            return True
         if word in _SUBORDINATORS or word in (":", ";", "-") or (word == "to" and is_verb(after)):
             return False
         if after in _OPENS_AN_OBJECT and before not in ("and", "or", ",") and (base := base_form(word)):
-            plural_subject = base == word and words[0].endswith("s") and not is_verb(words[0])
+            plural_subject = base == word and (words[0].endswith("s") or is_plural(before)) and not is_verb(words[0])
             if plural_subject or is_past(word) or (base != word and word.endswith("s")):
                 return True
     return False
 
 
+def _is_third_person(word: str, after: str) -> bool:
+    return (
+        word.isalpha()
+        and is_plural(word)
+        and (after in DETERMINERS or (after.isalpha() and after not in FUNCTION_WORDS))
+    )
+
+
+def is_plural(thing: str) -> bool:
+    head = (words_of(_AFTER_THE_HEAD.split(thing, 1)[0]) or [""])[-1]
+    return head in ("people", "they") or (head.endswith("s") and not head.endswith(("ss", "us", "is")))
+
+
 def is_command(text: str, among_work: bool = False) -> bool:
     """Whether it starts with an imperative. `among_work` gives a doubtful one the benefit."""
-    words = words_of(text[:200])
-    if len(words) < 2:
+    words = words_of(text[:200].partition("; ")[0])
+    if len(words) < 2 or f"{words[0]}_{words[1]}" in _COMPOUND_NOUNS:
         return False
     verb, second = words[0].split("/")[0], words[1]
+    if (verb, second) == ("back", "up"):
+        return True
     if second in ("we", "i", "you"):
         return verb in _TAKES_A_CLAUSE
-    if among_work and second in ("the", "a", "an", "our", "all") and verb.isalpha() and verb not in FUNCTION_WORDS:
+    if among_work and second in _OBJECTS and verb.isalpha() and verb not in FUNCTION_WORDS:
         return is_verb(verb) or not (verb.endswith(("s", "ed", "ing", "ly")) or is_past(verb) or is_statement(text))
     if not (is_verb(verb) if among_work else is_work_verb(verb)) or second in AUXILIARIES or second in ("of", ",", ":"):
         return (
             second == "," and len(words) > 3 and is_work_verb(verb) and is_work_verb(words[2]) and verb not in NOUN_LIKE
         )
+    if second == "and" and not is_work_verb(verb):
+        return False
     if second in DETERMINERS or second in ("up", "out", "into", "it", "them", "whether", "how", "if", "sure", "down"):
         return True
     if verb not in NOUN_LIKE and "-" not in verb:
@@ -155,7 +180,15 @@ def subject_before(text: str, end: int) -> tuple[int, str]:
     words = words_of(subject)
     if not words or len(words) > 11 or (len(words) > 1 and (is_statement(subject) or words[-1] in FUNCTION_WORDS)):
         return start, ""
-    if words[0] in PREPOSITIONS or words[0] in ("due", "what", "no", "not", "nothing", "nobody", "neither"):
+    if words[0] in PREPOSITIONS | AUXILIARIES or words[0] in (
+        "due",
+        "what",
+        "no",
+        "not",
+        "nothing",
+        "nobody",
+        "neither",
+    ):
         return start, ""
     return start, subject
 
@@ -171,4 +204,4 @@ def mid_sentence(phrase: str) -> str:
 
 
 def _is_common(word: str) -> bool:
-    return word.split("-")[0].removesuffix("'s") not in _PROPER_NAMES
+    return word.split("-")[0].removesuffix("'s") not in PROPER_NAMES

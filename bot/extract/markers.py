@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bot.extract.data import word_list
-from bot.extract.grammar import FUNCTION_WORDS
+from bot.extract.grammar import FUNCTION_WORDS, reveal
 from bot.extract.verbs import base_form
 
 Marker = Literal["action", "bug", "idea", "closed"]
@@ -21,11 +21,13 @@ _MARKER = re.compile(
     r"|non-goal|out of scope|not doing|yesterday|added|changed|removed|bugfix|example|workaround|warning|disclaimer"
     r"|last updated|date|status|owner|due|author|link|see))"
     r"(?: ?#?\d+)?(?: ?[(\[](?P<owner>[^()\[\]]{1,40})[)\]]| (?:for )?(?P<named>@[\w-]+|(?-i:(?!Name"
-    r"|List)[A-Z]\w+))(?=:))?(?:\]:? ?|: ?| [-–—]+>? |(?<=(?-i:TODO)) |(?<=(?-i:FIXME|CTION)) |(?<=(?-i:AI)) (?=@))",
+    r"|List)[A-Z]\w+))(?=:))?(?:\]:? ?|: ?| [-–—]+>? |(?<=(?-i:TODO)) (?!file|list|for )|(?<=(?-i:FIXME|CTION)) "
+    r"|(?<=(?-i:AI)) (?=@))",
     re.IGNORECASE,
 )
 _LABEL = re.compile(
-    r"\[(?P<bracketed>[^\[\]]{1,30})\](?!\[)(?: ?[-–—:])? |(?P<plain>[^\s:]+(?: [^\s:]+){0,4}?)(?:: | [-–—]+>? )"
+    r"[\[(](?P<bracketed>[^\[\]()]{1,30})[\])](?!\[)(?: ?[-–—:])? |(?P<plain>[^\s:]+(?: [^\s:]+){0,4}?)(?:: "
+    r"| [-–—]+>? )"
 )
 _DECORATION = re.compile(r"(?:[^\w`\"“'\[(@#.$<-]|-+>? |:[\w+-]+:|\(?(?:\d{1,2}|[a-z])[.)] )+")
 _PEOPLE = re.compile(PEOPLE)
@@ -73,7 +75,7 @@ def unmark(sentence: str) -> Marked:
             )
             owner = found["owner"] or found["named"] or owner
         elif label is None and (found := _LABEL.match(sentence)) and _is_label(found["bracketed"] or found["plain"]):
-            label = found["bracketed"] or found["plain"]
+            label = reveal(found["bracketed"] or "") or found["plain"]
             topic = None if label.startswith("@") else found["plain"]
         else:
             break

@@ -8,14 +8,15 @@ from bot.extract import faults, phrasing
 from bot.extract.data import word_list
 from bot.extract.grammar import PRONOUNS, mid_sentence
 from bot.extract.phrasing import without_adverbs
-from bot.extract.requirements import from_need, from_requirement
+from bot.extract.requirements import USERS, from_need, from_requirement
 from bot.extract.verbs import DESCRIPTIVE, IMPROVING, NO_PROMISE, base_form, is_verb, is_work_verb
 
 _VAGUE = word_list("vague")
 _SPEAKERS = word_list("speakers")
+_CONSEQUENCES = frozenset(["affect", "benefit", "break", "cause", "help", "lead", "occur", "require"])
 _STAND_IN = re.compile(
     r"(?:an? |the |such (?:an? )?|any )?(?:(?:future|later|follow-?up|separate|subsequent|next) (?:\w+ )?(?:rfc"
-    r"|proposal|work|version|release|pr|change|extension|iteration|spec|design)s?|rfc)",
+    r"|proposal|work|version|release|pr|change|extension|iteration|spec|design)s?(?: of .+)?|rfc)",
     re.IGNORECASE,
 )
 _TAKES_AN_INFINITIVE = re.compile(r"\b(?:ways?|option|ability|able|time|place|tool\w*|help|support|work)$")
@@ -27,7 +28,7 @@ _NOT_A_THING = re.compile(
     r"(?:\w+ ){0,2}(?:time|ideas?|plans?|need|reason|point|doubt|objections?|updates?|consensus|evidence|guarantee"
     r"|problem|issue|difference|impact|choice|answer|quorum"
     r"|agreement|meeting|interest|intention|harm|rush|longer|luck|indication|concerns?|feedback|input|thoughts|changes?"
-    r"|action|dates?|deadline)\b(?! (?:limit|zone|track|templ|form|check))"
+    r"|action|possibilities|world|dates?|deadline)\b(?! (?:limit|zone|track|templ|form|check))"
     r"|(?:\w+ )?(?:your|you)\b|(?:to|not|no|nothing|is|are|was|and|or|but|here|now)\b|\W*$",
     re.IGNORECASE,
 )
@@ -43,12 +44,17 @@ class Wording:
     def named(self) -> bool:
         """Whether the subject is a thing that a title can mention."""
         subject = self.subject.lower()
-        return subject not in _VAGUE and subject not in _SPEAKERS and not _THE_DOCUMENT.search(subject)
+        return (
+            subject not in _VAGUE
+            and not subject.startswith("such ")
+            and subject not in _SPEAKERS
+            and not _THE_DOCUMENT.search(subject)
+        )
 
 
 Namer = Callable[[Wording], str | None]
 NAMERS: dict[str, Namer] = {}
-COMPLAINTS = frozenset(("state", "misbehaviour", "gap", "shortfall", "absence", "request", "limitation"))
+COMPLAINTS = frozenset(("state", "misbehaviour", "gap", "shortfall", "absence", "request", "limitation", "obstacle"))
 
 
 def _namer(function: Namer) -> Namer:
@@ -74,7 +80,7 @@ def work_verb(said: Wording) -> str | None:
 @_namer
 def promise(said: Wording) -> str | None:
     """ "We will use X" describes a design, and "we will discuss X" a meeting."""
-    if re.match(r"have (?!to|an? )|be able|only|make sure|ensure", without_adverbs(said.rest)):
+    if re.match(r"have (?!to|an? )|be able|only|make sure|ensure|continue", without_adverbs(said.rest)):
         return None
     phrase = verb(said)
     return None if _first(phrase) in NO_PROMISE else phrase
@@ -84,6 +90,8 @@ def promise(said: Wording) -> str | None:
 def thing(said: Wording) -> str | None:
     wanted = re.match(r"(?!an? |some|more )(\S+(?: \S+){0,4}?) to (([a-z]+) .+)", said.rest)
     is_clause = wanted and (wanted[3] == "be" or (is_verb(wanted[3]) and not wanted[1].endswith("s")))
+    if wanted and USERS.fullmatch(wanted[1]) and wanted[3] != "be" and "want" in said.cue[0]:
+        return None
     if wanted and is_clause and not _TAKES_AN_INFINITIVE.search(wanted[1]):
         return None if wanted[1] in PRONOUNS else from_requirement(wanted[1], wanted[2])
     if someone := re.match(r"some(?:one|body) to ", said.rest):
@@ -105,19 +113,47 @@ def doing(said: Wording) -> str | None:
 def anything(said: Wording) -> str | None:
     if said.cue[0].startswith("said"):
         return promise(said)
+    if wish := re.match(r"for ((?:\S+ ){1,4}?)to ", said.rest):
+        who, predicate = wish[1].strip(), said.rest[wish.end() :]
+        return phrasing.from_verb_phrase(predicate) if who in ("us", "someone") else from_requirement(who, predicate)
+    if said.cue[0].endswith("planning "):
+        return phrasing.from_verb_phrase(said.rest[3:]) if said.rest.startswith("to ") else thing(said)
     if opening := re.match(r"(?:to|we(?: should| could| will)?) ", said.rest):
         return phrasing.from_verb_phrase(said.rest[opening.end() :])
     return phrasing.from_gerund(said.rest) or (verb(said) if is_work_verb(_first(said.rest)) else None)
 
 
 @_namer
+def undertaking(said: Wording) -> str | None:
+    """ "Our focus is" "garbage collection"."""
+    if said.cue[0].lower().startswith(("focus", "priority")) and not said.rest.startswith(("to ", "not ")):
+        topic = said.rest.removeprefix("on ")
+        return phrasing.from_gerund(topic) or phrasing.from_noun_phrase(topic, "work on")
+    return anything(said)
+
+
+@_namer
 def possibility(said: Wording) -> str | None:
+    if " not " in said.cue[0]:
+        return f"make it im{said.rest}" if said.rest.startswith("possible") else None
     return f"make it {said.rest}"
 
 
 @_namer
 def unfinished(said: Wording) -> str | None:
-    return anything(said) or f"finish {said.rest}"
+    return anything(said) or phrasing.from_noun_phrase(said.rest, "finish")
+
+
+@_namer
+def remainder(said: Wording) -> str | None:
+    return anything(said) or phrasing.from_noun_phrase(
+        said.rest, "work on" if "next" in said.cue[0].lower() else "finish"
+    )
+
+
+@_namer
+def obstacle(said: Wording) -> str | None:
+    return f"make it {'possible' if 'possible' in said.cue[0] else 'easier'} to {said.rest}"
 
 
 @_namer
@@ -127,7 +163,7 @@ def evaluation(said: Wording) -> str | None:
 
 @_namer
 def decision(said: Wording) -> str | None:
-    return "decide " + re.sub(r"^if ", "whether ", said.rest)
+    return ("find out " if said.rest.startswith("why") else "decide ") + re.sub(r"^if ", "whether ", said.rest)
 
 
 @_namer
@@ -147,7 +183,9 @@ def weak_spot(said: Wording) -> str | None:
 
 @_namer
 def ideal(said: Wording) -> str | None:
-    return requirement(said) if re.search(r"\bideally\b", said.cue.string[: said.cue.end()], re.IGNORECASE) else None
+    if "ideally" not in said.cue.string[: said.cue.end()].lower():
+        return None
+    return verb(said) if said.subject.lower() == "we" else requirement(said)
 
 
 @_namer
@@ -180,8 +218,7 @@ def supposition(said: Wording) -> str | None:
 
 @_namer
 def user_ability(said: Wording) -> str | None:
-    users = _first(said.cue[0]).lower()
-    return f"allow {users} to {said.rest.removeprefix('to ')}" if re.search("able|want|way", said.cue[0]) else None
+    return f"allow {_first(said.cue[0]).lower()} to {said.rest}"
 
 
 @_namer
@@ -192,7 +229,8 @@ def ability(said: Wording) -> str | None:
 
 @_namer
 def bug(said: Wording) -> str | None:
-    return "fix the " + re.sub(r"^(?:critical|serious|nasty|small|minor|major|weird) ", "", said.rest)
+    fault = re.sub(r"^(?:critical|serious|nasty|small|minor|major|weird) ", "", said.rest)
+    return "fix the " + re.sub(r"^(bug|regression)(?::| [-–—]) ", r"\1 where ", fault)
 
 
 @_namer
@@ -206,17 +244,16 @@ def requirement(said: Wording) -> str | None:
         return _passive(said)
     if _STAND_IN.fullmatch(said.subject):
         return verb(said)
-    expects = (
-        bool(phrasing.from_gerund(said.subject)) and said.subject.count(" ") > 1 and not said.rest.startswith("be ")
-    )
-    if not said.named or expects:
+    is_forecast = phrasing.from_gerund(said.subject) and said.subject.count(" ") > 1 and said.cue[0] == " should "
+    is_advice = USERS.fullmatch(said.subject) and not re.match(r"be |get |see |have ", without_adverbs(said.rest))
+    if not said.named or is_advice or (is_forecast and not said.rest.startswith("be ")):
         return None
     return from_requirement(said.subject, ("not " if said.cue[0].endswith("n't ") else "") + said.rest)
 
 
 def _passive(said: Wording) -> str | None:
     phrase = phrasing.from_passive(said.subject, without_adverbs(said.rest))
-    is_work = is_work_verb(_first(phrase)) and _first(phrase) not in DESCRIPTIVE
+    is_work = is_work_verb(_first(phrase)) and _first(phrase) not in DESCRIPTIVE - {"accept", "show"}
     return phrase if is_work and said.subject.lower() != "which" else None
 
 
@@ -242,9 +279,13 @@ def potential(said: Wording) -> str | None:
         return from_requirement(said.subject, said.rest.replace("become", "be", 1))
     if said.named and re.match(r"(?:have|gain|get) (?:an?|its own|their own) ", said.rest):
         return requirement(said)
-    if not said.named or said.rest.startswith(("be ", "have ")):
+    predicate = without_adverbs(said.rest)
+    if said.named and predicate.startswith(("be made to ", "be able to ")):
+        return from_requirement(said.subject, predicate.partition(" to ")[2])
+    if not said.named or predicate.startswith(("be ", "have ")):
         return _passive(said)
-    return requirement(said) if is_work_verb(_first(without_adverbs(said.rest))) else None
+    action = _first(predicate)
+    return requirement(said) if (is_verb(action) or predicate != said.rest) and action not in _CONSEQUENCES else None
 
 
 @_namer
@@ -264,7 +305,8 @@ def benefit(said: Wording) -> str | None:
 
 @_namer
 def need(said: Wording) -> str | None:
-    return from_need(said.subject, said.rest) if said.named else None
+    is_dependency = said.rest[:1].isupper() and said.rest.partition(" ")[0][1:].islower()  # "The build needs Docker"
+    return from_need(said.subject, said.rest) if said.named and not is_dependency else None
 
 
 @_namer
@@ -281,7 +323,10 @@ def misbehaviour(said: Wording) -> str | None:
 def gap(said: Wording) -> str | None:
     if not (said.named or said.subject.lower() == "we") or _NOT_A_THING.match(said.rest):
         return None
-    return faults.from_gap(said.subject, said.cue["verb"] or "lack", said.rest)
+    lacking = said.cue["verb"] or "have"
+    if lacking != "have" and (not is_work_verb(lacking) or lacking in DESCRIPTIVE):
+        return None
+    return faults.from_gap(said.subject, lacking, said.rest)
 
 
 @_namer

@@ -6,9 +6,11 @@ from dataclasses import replace
 
 from bot.errors import UserError
 from bot.extract.actions import read_sentence
-from bot.extract.context import is_vague, is_withdrawn, leans_on_context, merged, resolved
+from bot.extract.context import is_withdrawn, merged
+from bot.extract.grammar import is_command
 from bot.extract.labels import labels_for, stated_priority, usual_priority
 from bot.extract.markers import is_closed, is_person, unmark
+from bot.extract.pronouns import dangles, is_vague, resolved
 from bot.extract.proposal import Action, Extraction, Proposal, Strength
 from bot.extract.sections import Place, entry_setting, is_label, places, section_kind, work_cell
 from bot.extract.setting import Setting
@@ -35,6 +37,8 @@ _WORD = re.compile(r"\w[\w+#]*")
 _HAS_ISSUE = re.compile(r"(?<!\bin)(?<!\bfor)(?<!\bof)(?<!\bon)(?<!\bfix) \(?[\w/.-]*#\d+\)?$")
 _INSTRUCTS = re.compile(r"\b[Yy]ou (?:can|may|will need|should|must)\b")
 _REMARK = re.compile(r"[.!] ((?:This|It|That)(?:['’]s| is| one)[^.]*|[^.]{1,24}(?:[.!]|$))")
+_OUTLOOK = re.compile(r"\b(?:would|could|should|planned)\b")
+_PLANNED = Setting(Strength.STATED, listed=True, reason="A heading among plans")
 _OWNER_COLUMN = re.compile(r"owner|who|assign|responsible|dri", re.IGNORECASE)
 _FINISHED = re.compile(
     r"\W*(?:done|complete[d]?|fixed|closed|resolved|shipped|merged|rejected|dropped|cancell?ed|won'?t ?(?:fix|do))\b|✅"
@@ -92,7 +96,7 @@ def _proposals(blocks: Sequence[Block], most: int) -> Iterator[Proposal]:
         setting = _setting(block, place.setting, details, block.parent in proposed)
         actions = list(_actions(block, place, setting, most))
         if block.kind == "paragraph" and block.headings == section_of_last:
-            actions = [each for each in actions if not leans_on_context(each[0])]
+            actions = [each for each in actions if each[0].confidence == "RECOMMENDED" or not dangles(each[0].name)]
         if actions and any(is_withdrawn(detail.text) for detail in details if detail.ticked is None):
             actions = []
         if actions or block.parent in proposed:
@@ -107,13 +111,19 @@ def _heading_proposal(heading: Block, place: Place, following: Sequence[Block]) 
     """In a plan, a heading such as "Add SAML login" is the item and its section the description."""
     if place.kind in ("actions", "plans", "ideas") and not section_kind(heading.text) and not is_closed(heading.text):
         description = "".join(" ".join(block.text.split()) for block in following if block.kind == "paragraph")
-        for action in read_sentence(heading.text, Setting(Strength.STATED)):
+        is_task = heading.text.count(" ") > 2 and is_command(heading.text, among_work=True)
+        actions = read_sentence(heading.text, _PLANNED if is_task else Setting(Strength.STATED))
+        if not actions and (outlook := next(filter(_OUTLOOK.search, sentences(description)), None)):
+            actions = [replace(each, clause=outlook) for each in read_sentence(heading.text, _PLANNED)]
+        for action in actions:
             yield _proposal(action, heading, place, description or heading.text, [], None)
 
 
 def _setting(block: Block, setting: Setting, details: list[Block], under_a_proposal: bool) -> Setting:
     if under_a_proposal and block.ticked is None:
         return Setting(Strength.ASSIGNED, commands=False)
+    if " " not in block.text and any(detail.ticked is not None for detail in details):
+        return replace(setting, listed=False)
     if any(detail.kind == "item" for detail in details) and block.ticked is None:
         is_topic = not setting.listed and re.search(r"#\d+|https?://", block.text) is not None
         is_topic |= not setting.listed and any(is_person(unmark(detail.text).label or "") for detail in details[:20])
@@ -146,12 +156,14 @@ def _actions(block: Block, place: Place, setting: Setting, most: int) -> Iterato
             continue
         is_entry = number == 0 or (block.kind == "paragraph" and not said[number - 1].endswith((".", "?", "!")))
         for action in read_sentence(sentence, setting if is_entry else later):
+            standalone = resolved(action, said[number - 1] if number else "", place.topic)
+            is_remedy = found and found[-1][1].is_complaint and not dangles(standalone.name)
+            action = standalone if is_remedy else action
             if found and (joined := merged(found[-1][1], action, number - found[-1][0], is_one_entry)):
                 found[-1] = (found[-1][0], joined)
                 continue
-            action = resolved(action, said[number - 1] if number else "", place.topic)
-            if not is_vague(action.name):
-                found.append((number, action))
+            if not is_vague(standalone.name):
+                found.append((number, standalone))
     yield from _standing(found, said)
 
 

@@ -12,7 +12,9 @@ from bot.extract.verbs import NOUN_LIKE, PRIMARY, base_form, is_work_verb
 
 _JOINT = re.compile(r"(?:,? (?:and|plus|as well as)|[,;]|, (?=then))(?: ?(?:then|also|and))? (?=(\w[\w-]*) (\S+))")
 _DEPENDS = re.compile(r"\b(?:that|which|when|if|whether|how|where|so|because|by \w+ing|without|who)\b|[;:]| [-–—] ")
-BACK_REFERENCE = re.compile(r"\b(?:it|them|its|their|this|these|those|there|accordingly|results?|findings|back)\b")
+BACK_REFERENCE = re.compile(
+    r"\b(?:it|them|its|their|this|these|those|that done|there|accordingly|results?|findings|back)\b"
+)
 
 
 def parts_of(phrase: str, listed: bool) -> list[str]:
@@ -36,7 +38,7 @@ def parts_of(phrase: str, listed: bool) -> list[str]:
         if (
             not is_command(tail)
             or (verb in NOUN_LIKE - {"update", "upgrade"} and joint[2] not in DETERMINERS)
-            or joint[2] in ("and", "or")
+            or joint[2] in ("and", "or", "in", "on", "for", "with")
         ):
             continue
         both_primary = verb in PRIMARY and first in PRIMARY

@@ -22,13 +22,14 @@ _LEADING_ADVERBS = re.compile(f"^{ADVERBS}")
 _PREAMBLE = re.compile(
     rf"{ADVERBS}(?:(?:try (?:to|and)|attempt to|go ahead and|make sure (?:to|we)|be sure to|remember to|(?:don't"
     r"|do not) forget to|help(?: me| us)?(?: to)?"
-    r"|(?:start|begin|continue|proceed|look|aim|plan|want|need|have|like|wish|hope|decide|work|take|find time"
+    r"|(?:start|begin|continue|proceed|look|aim|plan|want|need|have|like|wish|hope|decide|work|find time"
     r"|take some time) to"
     rf"|do (?:a better job|better|more) (?:of|at|to)|take (?:an?|the) (?:action|ai) to) {ADVERBS})*",
     re.IGNORECASE,
 )
 _BEFORE_GERUND = re.compile(
-    r"(?:be|start|begin|continue|keep|try|(?:be |start |continue |keep )?(?:work|focus)(?:ing)? (?:on|towards?)"
+    r"(?:be|start|begin|continue|keep|try|(?:be |start |continue |keep )?(?:work|focus|concentrat)(?:e|ing)? (?:on"
+    r"|towards?)"
     r"|invest in|go ahead with|proceed with) (?=[a-z-]+ing\b)",
     re.IGNORECASE,
 )
@@ -37,21 +38,22 @@ _REWORDED = [
     (re.compile(pattern, re.IGNORECASE), verb)
     for pattern, verb in (
         (r"(?:be )?work(?:ing)? towards? ", "work towards "),
-        (r"(?:be )?(?:work|focus)(?:ing)? on ", "work on "),
+        (r"(?:(?:be )?(?:work|focus|concentrat)(?:e|ing)?|start(?: work| working)?) on ", "work on "),
         (r"be able to ", "make it possible to "),
         (r"(?:take|have) a (?:closer |quick )?look (?:at|into) ", "look into "),
         (r"see (?=if|whether|how|what)", "check "),
+        (r"note (?=it |down |the )", "note "),
+        (r"(?:take|have) a (?:stab|crack|go) at ", "start on "),
         (r"get rid of ", "remove "),
         (r"setup ", "set up "),
         (r"cleanup ", "clean up "),
         (r"backup ", "back up "),
-        (r"email to ", "email "),
     )
 ]
 _CHORE = re.compile(r"(?:do|perform|make) (?:an? |the |some )?(?:\w+ )?(?=(\w+) (?:of|to|into|on) )", re.IGNORECASE)
 IMPROVED = re.compile(r"(?:an? |some )?(?:much |far )?(?:better|improved|nicer) ", re.IGNORECASE)
 _QUANTITY = re.compile(
-    r"(?:much (?:\w+ ){0,3}way of|some (?:kind|sort|form) of|some|any|enough|a lot of|lots of|a bunch of|maybe"
+    r"(?:much in the way of|some (?:kind|sort|form) of|some|any|enough|a lot of|lots of|a bunch of|maybe"
     r"|possibly|perhaps|also) ",
     re.IGNORECASE,
 )
@@ -130,9 +132,14 @@ def _from_having(rest: str) -> str | None:
         return None
     if not words or is_past(words[0]) or words[0] in ("been", "to", "no", "it", "this", "that"):
         return None
-    if any(word in ("support", "use", "show", "return", "run", "do", "be") for word in words[2:5]):
+    if (
+        any(word in ("support", "use", "show", "return", "run", "do", "be") for word in words[2:5])
+        and "to" not in words[:5]
+    ):
         return f"make {rest}"
-    if re.match(r"(?:\w+ ){0,3}(?:person|people|someone|somebody|team|reviewers?|everyone) ", rest):
+    if (words[0] == "the" and any(map(is_verb, words[2:5]))) or re.match(
+        r"(?:\w+ ){0,3}(?:person|people|someone|somebody|team|reviewers?|everyone) ", rest
+    ):
         return f"have {rest}"
     return from_noun_phrase(rest)
 
@@ -191,17 +198,23 @@ def from_noun_phrase(phrase: str, verb: str = "add") -> str | None:
         return f"{VERB_OF_NOUN[first]} {rest[3:]}"
     if first in VERB_OF_NOUN and rest.startswith(("to ", "from ", "into ")):
         return f"{VERB_OF_NOUN[first]} {rest.removeprefix('into ')}"
-    if re.match(r"(?:documentation|docs) (?:work|updates?)\b", bare):
-        return re.sub(r"^\w+ \w+(?: to do)?(?: (?:on|for|about))?", "document", bare)
     head = _HEAD.split(phrase, 1)[0].rstrip("?!")
     thing, _, last = head.rpartition(" ")
-    if last in VERB_OF_NOUN and thing and thing.split()[-1] not in DETERMINERS and last not in _THINGS_TOO:
+    if (
+        last in VERB_OF_NOUN
+        and thing
+        and thing.split()[-1] not in DETERMINERS
+        and last not in _THINGS_TOO
+        and not phrase.startswith(" of ", len(head))
+    ):
         return f"{VERB_OF_NOUN[last]} {re.sub(r'^an? ', 'the ', thing)}{phrase[len(head) :]}"
+    if first == "no":
+        return f"add {rest}"
     if verb == "add":
         if re.match(r"(?:faster|fewer|less) ", phrase):
             return ("speed up " if first == "faster" else "reduce ") + rest
-        if first in ("missing", "no"):
-            return f"add {rest if first == 'no' else phrase}"
+        if first == "missing":
+            return f"add {phrase}"
         verb = (
             "fix"
             if _FAULT.search(phrase[: len(head) + 8])
@@ -212,7 +225,7 @@ def from_noun_phrase(phrase: str, verb: str = "add") -> str | None:
             else verb
         )
         if verb == "add" and re.search(
-            r"\b(?:interviews?|meetings?|retro|workshops?|awards|session|review|audit|training|hackathon)$", head
+            r"\b(?:interviews?|meetings?|retro|workshops?|session|review|audit|training|hackathon)$", head
         ):
             verb = "arrange"
         if verb == "add" and re.search(r"\b(?:rules|policy|process|guidelines|criteria|plan|strategy)$", head):
@@ -229,6 +242,8 @@ def from_passive(subject: str, predicate: str) -> str | None:
     if verb is None or verb in _STATES:
         return None
     rest = passive[2]
+    if subject.lower() == "it" and rest.startswith((" how ", " that ", " whether ", " why ")):
+        return verb + rest
     if re.match(r" by (?![a-z]+ing |default)", rest):
         return f"have {mid_sentence(subject)} {passive[1]}{rest}"
     if (second := re.match(r" (and|or) ([a-z]+ed)\b", rest)) and (other := base_form(second[2])):
@@ -238,7 +253,7 @@ def from_passive(subject: str, predicate: str) -> str | None:
     )
     if particle := re.match(r" (?:up|out|down|into(?=\W*$)|at(?=\W*$))\b", rest):
         verb, rest = verb + particle[0], rest[particle.end() :]
-    return f"{verb} {mid_sentence(subject)}{rest}"
+    return f"{verb} {'them' if subject.lower() == 'they' else mid_sentence(subject)}{rest}"
 
 
 def joined(verb: str, thing: str, preposition: str, place: str) -> str:
@@ -248,7 +263,7 @@ def joined(verb: str, thing: str, preposition: str, place: str) -> str:
         end = re.compile(r"[.;!?](?: |$)").search(thing)
     head, tail = (thing[: end.start()], thing[end.start() :]) if end else (thing, "")
     if len(head.split()) > 7 or f" {preposition} " in head:
-        return f"make {place} {'have' if verb == 'add' else verb} {thing}"
+        return f"give {place} {thing}" if verb == "add" else f"make {place} {verb} {thing}"
     return f"{verb} {re.sub(r'^(?:any|some) ', '', head)} {preposition} {place}{tail}"
 
 

@@ -4,14 +4,16 @@ import re
 
 from bot.extract.grammar import (
     PREPOSITIONS,
+    is_plural,
     mid_sentence,
     words_of,
 )
 from bot.extract.phrasing import IMPROVED, from_noun_phrase, from_passive, joined, without_adverbs
 from bot.extract.verbs import IDLE, VERB_OF_NOUN, base_form, gerund, is_past
 
-_USERS = re.compile(
-    r"(?:\w+ ){0,2}(?:users?|customers?|admins?|people|developers?|clients|operators?|authors?|members?|maintainers?"
+USERS = re.compile(
+    r"(?:\w+ ){0,2}(?:users?|customers?|admins?|administrators|people|developers?|clients|operators?|authors?|members?"
+    r"|maintainers?"
     r"|contributors?|visitors?|one)",
     re.IGNORECASE,
 )
@@ -19,7 +21,8 @@ _EXPECTATION = re.compile(
     r"(?:be (?:\w+ly |quite |pretty |much |very |more |a lot )?(?:fine|ok|okay|enough|sufficient|simple|trivial"
     r"|straightforward|doable|ready|done|out|safe|good|back"
     r"|noted|clear|obvious|rare|unaffected|harmless|a (?:small|simple|quick|last)|no|(?:easy|easier|possible)(?! to"
-    r"| for)|(?!\w+ed)\w+ (?:by )?(?:next|this|soon|tomorrow|shortly))|help|suffice|take|land|arrive|go|come|happen"
+    r"| for)|(?!\w+ed)\w+ (?:by )?(?:next|this|soon|tomorrow|shortly))|help|suffice|take|land|arrive|go|come(?! from)"
+    r"|happen"
     r"|improve|fix|solve"
     r"|resolve|reduce|mean|make (?:it|this|things)|(?:allow|let|give|get) us|have (?:been|had|\w+ed)|now|already"
     r"|matter|see|know|(?:not )?(?:affect|change|be a problem)|work(?: fine| now|\W*$))\b",
@@ -45,21 +48,44 @@ def from_requirement(subject: str, predicate: str) -> str | None:
         return name
     if predicate.startswith("be treated as") or is_past(verb):
         return None
+    if (passive := re.match(r"(only )?be (?=[a-z]+ed\b)", predicate)) and not predicate.startswith("be based"):
+        return (
+            f"ensure {subject} {'are' if is_plural(subject) else 'is'} {passive[1] or ''}{predicate[passive.end() :]}"
+        )
+    if better := re.match(r"do a better job (?:of|at) ([a-z]+ing) ", predicate):
+        return f"make {subject} better at {predicate[better.start(1) :]}"
+    if switch := re.match(r"be (on|off)(?: by default|\W*$)", predicate):
+        return f"turn {subject} {rest[: len(switch[0]) - 3]}"
     if verb == "be":
-        return f"make {subject} {rest}" if rest.partition(" ")[0] not in PREPOSITIONS else f"put {subject} {rest}"
+        return (
+            f"make {subject} {rest}"
+            if rest.partition(" ")[0] not in PREPOSITIONS - {"per", "like"}
+            else f"put {subject} {rest}"
+        )
     if verb in ("include", "have", "contain", "get", "gain", "offer") and rest:
         return joined("add", rest, "to", subject)
     if verb == "use" and rest:
         return joined("use", rest, "for", subject)
-    if verb.rstrip(".,") in IDLE - {"fail", "stay", "remain", "wait", "remember", "end", "survive", "live"}:
+    if verb.rstrip(".,") in IDLE - {
+        "fail",
+        "say",
+        "note",
+        "stay",
+        "remain",
+        "wait",
+        "remember",
+        "end",
+        "survive",
+        "live",
+    }:
         return None
-    return f"{'have' if _USERS.fullmatch(subject) else 'make'} {subject} {predicate}"
+    return f"{'have' if USERS.fullmatch(subject) else 'make'} {subject} {predicate}"
 
 
 def from_need(subject: str, need: str) -> str | None:
     """ "The docs" need "updating", or "a search box"."""
     first = (words_of(need[:60]) or [""])[0]
-    if _USERS.fullmatch(subject):
+    if USERS.fullmatch(subject):
         return from_noun_phrase(need)
     subject = mid_sentence(subject)
     chore = re.match(
@@ -69,6 +95,8 @@ def from_need(subject: str, need: str) -> str | None:
     )
     if subject.partition(" ")[0].endswith("ing") and " " in subject:
         return None
+    if re.match(r"(?:an? |more )?(?:new )?(?:owner|maintainer|volunteer|reviewer)s?\b", need):
+        return joined("find", need, "for", subject)
     if chore and chore[1] in ("work", "love", "attention", "polish", "improvement"):
         return f"improve {subject}"
     if chore and (

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from bot.extract.data import load_table
+from bot.extract.genres import YEAR, history_sections, is_manual, task_lists
 from bot.extract.grammar import is_command, is_statement
-from bot.extract.history import YEAR, history_sections
 from bot.extract.markers import is_closed, is_person
 from bot.extract.proposal import Strength
 from bot.extract.setting import Setting
@@ -27,6 +27,7 @@ _INTRODUCES = [
             r"|(?:do not|don't) (?:plan|want|intend)|considered (?:the|these|\w+ (?:options|alternatives)))\b",
         ),
         ("instructions", r"\bto reproduce\b"),
+        ("bugs", r"\bbroken$"),
         (
             "agenda",
             r"\b(?:you|your|for example|works (?:like|by|as follows)|like (?:this|so)|(?:allows|lets|enables"
@@ -61,6 +62,10 @@ _OPEN_VERB = re.compile(
     r"\b(?:should|must|will|to) ([a-z]+)(?: the following(?: \w+)?| these(?: \w+)?)?$"
     r"|^([a-z]+)(?: the following(?: \w+)?| these(?: \w+)?)?$"
 )
+_ANNOUNCES = re.compile(r"[^.!?]$|^(?:things|here (?:is|are)|these are|below)\b|\bthe following\b")
+_OPEN_SUBJECT = re.compile(
+    r"(?:an? (?:future|later) version of )?((?!we |i |you |it )(?:\S+ ){1,4}?)(?:should|must):", re.I
+)
 _NAMES_WORK = re.compile(
     r"\b(?:action|task|todo|to do|work|item|follow|next step|what|description|title|summary|feature|idea|fix|issue|bug"
     r"|improvement)",
@@ -81,6 +86,7 @@ _SETTINGS: dict[str | None, tuple[Setting, Setting]] = {
     "done": (_PLAINLY_STATED, _PLAINLY_STATED),
     "instructions": (_MARKED_ONLY, _MARKED_ONLY),
     "background": (_PLAINLY_STATED, _PLAINLY_STATED),
+    "manual": (_PLAINLY_STATED, _PLAINLY_STATED),
     "agenda": (_PROSE, Setting(commands=False)),
     "problems": (_OPEN, _OPEN),
     "questions": (
@@ -131,7 +137,8 @@ def places(blocks: Sequence[Block]) -> Iterator[Place]:
     inside: dict[int, Place] = {}  # how a parent or a lead-in has the entries under it read
     stack: list[tuple[int, str | None, str]] = []
     parents = {block.parent for block in blocks} | {block.lead_in for block in blocks}
-    history = history_sections(blocks)
+    history, lists = history_sections(blocks), task_lists(blocks)
+    unmarked = "manual" if is_manual(blocks) else None
     opened_at = 0
     for index, block in enumerate(blocks):
         level = (
@@ -164,6 +171,7 @@ def places(blocks: Sequence[Block]) -> Iterator[Place]:
         kind, topic = stack[-1][1:] if stack else (None, "")
         if block.headings in history and kind != "bugs":
             kind = "history"
+        kind = kind or unmarked or ("plans" if block.kind == "item" and block.headings in lists else None)
         above = inside.get(block.parent if block.parent is not None else -1)
         if block.lead_in is not None and block.lead_in in inside:
             above = inside[block.lead_in]
@@ -212,7 +220,7 @@ def _place(block: Block, around: Place) -> Place:
         setting = _SETTINGS["actions"][1]
     elif block.kind == "paragraph" and block.level:
         setting = replace(setting, listed=False)
-    elif block.kind == "paragraph" and around.kind in ("actions", "bugs") and _is_entry(block.text):
+    elif block.kind == "paragraph" and (around.kind == "bugs" or (around.kind == "actions" and _is_entry(block.text))):
         setting = _SETTINGS[around.kind][1]
     elif block.kind == "row" and work_cell(block) is None:
         setting = _MARKED_ONLY
@@ -244,6 +252,8 @@ def _under(block: Block, place: Place) -> tuple[Place, bool]:
     text = (sentences(block.text) or [""])[-1]
     words = text.lower().replace("’", "'").rstrip(":. ")
     short = len(text) <= _LONGEST_LABEL and words.count(" ") < 5
+    if block.kind == "paragraph" and ": " in words and section_kind(words.partition(": ")[0]) == "done":
+        return replace(place, setting=_SETTINGS[place.kind][1]), False  # "Attendees: Kim, Lee" is complete in itself.
     is_hedged = re.search(r"\b(?:could|might|may|maybe|considering)\b", words) is not None
     kind = (
         section_kind(text)
@@ -252,7 +262,7 @@ def _under(block: Block, place: Place) -> tuple[Place, bool]:
     )
     if block.kind == "item" and kind in ("plans", "problems") and not text.endswith(":") and " " in words:
         kind = None
-    if kind is None and (text.endswith(":") or (block.kind == "paragraph" and not text.endswith((".", "!", "?")))):
+    if kind is None and (text.endswith(":") or (block.kind == "paragraph" and _ANNOUNCES.search(words + text[-1:]))):
         kind = next((kind for kind, pattern in _INTRODUCES if pattern.search(words[-200:])), None)
     if (place.kind in ("done", "history", "instructions") and kind not in ("actions", "excluded")) or (
         place.kind == "actions" and kind in ("plans", "ideas", "agenda")
@@ -274,6 +284,8 @@ def _under(block: Block, place: Place) -> tuple[Place, bool]:
         setting = place.setting
     if kind == "ideas" and is_hedged:
         setting = _SETTINGS["maybe"][1]
+    if subject := _OPEN_SUBJECT.fullmatch(text):
+        return Place("plans", replace(_SETTINGS["plans"][1], subject=subject[1].strip()), topic), True
     verb = _OPEN_VERB.search(words) if text.endswith(":") else None
     if (
         verb

@@ -13,4 +13,5 @@ class Setting:
     verb: str = "add"  # for an entry without one
     confidence: Confidence = "DEFAULT"  # of such an entry
     tentative: bool = False  # the whole list is
+    subject: str = ""  # of its commands, after a lead-in such as "The exporter should:"
     reason: str = "An entry in a list of work"

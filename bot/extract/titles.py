@@ -4,7 +4,7 @@ import re
 
 from bot.extract.data import word_list
 from bot.extract.grammar import FUNCTION_WORDS, is_statement, reveal, words_of
-from bot.extract.verbs import is_past
+from bot.extract.verbs import is_past, is_verb
 
 LONGEST_NAME = 100
 _COMFORTABLE = 84
@@ -31,7 +31,7 @@ _FILLER = (
     r"as well|too|also|please|though|somehow|maybe|perhaps|probably|first|next|here|again|instead|anyway"
     r"|as much as possible|if possible|if needed"
     r"|if necessary|if we have time|or something(?: similar| like that)?|or so|etc|and so on|i think|i guess|imo"
-    r"|for sure|a bit|at all|yet|entirely"
+    r"|for sure|afterwards|some time|such as|like this|a bit|at all|yet|entirely"
 )
 _LOOSE_END = re.compile(rf" (?<!\bor )(?<!\band )(?:{_WHEN}|{_FILLER})$", re.IGNORECASE)
 _TIME_WITHIN = re.compile(rf" (?:{_WHEN})(?= (?:to|and|with|for|so|that|about)\b|,)", re.IGNORECASE)
@@ -45,16 +45,19 @@ _TRAILING_TAG = re.compile(
 _ADDRESS = re.compile(r"<?https?://(?:www\.)?([^\s>]*[^\s>/])/?>?")
 _ISSUE_ADDRESS = re.compile(r"github\.com/([\w.-]{1,40}/[\w.-]{1,40})/(?:issues|pull)/(\d{1,9})")
 _DIGRESSION = re.compile(
-    r"[;!?](?: |$)|\.(?: |$)|\.\.\.|…|: | [-–—=]+>? |—|--(?= )| → "
+    r"[;!?](?: |$)|\.(?: |$)|\.\.\.|…| like,|, or (?:we|it) |: | [-–—=]+>? |—|--(?= )| → "
     r"|,? (?:because|since|so that|so (?:we|it|they|you|people|users|the|i|as)|in order to|otherwise|although|though"
     r"|but(?! not\b)|e\.g\.|i\.e\.|eg|ie|for example"
-    r"|for instance|lest|just like|as (?:it|this|that|they|we|there|discussed|suggested|mentioned|described|well as to)"
+    r"|for instance|lest|except|just like|as (?:it|this|that|they|we|there|discussed|suggested|mentioned|described"
+    r"|well as to)"
     r"|given that|due to the fact|thanks to)(?= |,|$)"
     r"|, (?:which|as|so|where|while|with|such as|like|including|especially|in particular|particularly|possibly|perhaps"
-    r"|maybe|probably|ideally|preferably|similar|rather|unless|if|once"
-    r"|when|even|just|at least|then|thus|see|not|who|either|whether|(?:and )?(?:it|this|that|we|they|i|there|you)\b"
+    r"|maybe|probably|ideally|mostly|preferably|similar|rather|unless|if|once"
+    r"|when|even|right now|currently|today|at the moment|details|just|at least|then|thus|see|not|who|either|whether"
+    r"|(?:and )?(?:it|this|that|we|they|i|there|you)\b"
     r"|[a-z]+ing (?:the|a|an|it|us|them|to|for|with|on))\b"
-    r"| and (?:then )?(?:it|this|we|they|i|there)(?: |')| which (?:is|are|was|would|will|should|can|could|means"
+    r"| and (?:then )?(?:it|this|we|they|i|there|is|was|were|has|had)(?: |')| which (?:is|are|was|would|will|should|can"
+    r"|could|means"
     r"|makes)\b",
     re.IGNORECASE,
 )
@@ -68,6 +71,9 @@ _BREAKS = [
         r" (?:to|in|on|at|into|of)\b",
     )
 ]
+_ANNOUNCING = ("following", "things", "to", "a", "the")
+_ANNOUNCED = re.compile(r" (?:the following|(?:a few|\w+) things)$")
+_STRANDED = re.compile(r" (?:which|what|who) (?:[\w-]+ ){2,6}(?:to|for|from|with|in)$")
 _CAN_END = word_list("can_end")
 _EDGE = " ,.;:!?-–—*_=>/|&"
 
@@ -86,6 +92,8 @@ def title_from(phrase: str) -> str:
     if len(name) > _COMFORTABLE:
         name = _without_loose_ends(_shortened(name))
     name = reveal(name).replace("**", "")
+    if name.count("(") > name.count(")") and "`" not in name:
+        name = name.rpartition("(")[0].rstrip() or name
     if name.count("`") % 2:
         name = name.replace("`", "")
     return name[:1].upper() + name[1:]
@@ -93,6 +101,8 @@ def title_from(phrase: str) -> str:
 
 def with_topic(name: str, topic: str) -> str:
     """For a name that says too little by itself. It is left as it is where both do not fit."""
+    if len(name) + len(topic) + 3 > LONGEST_NAME and (cut := _BREAKS[1].search(topic, 16)):
+        topic = topic[: cut.start()]
     room = LONGEST_NAME - len(topic) - 3
     if len(name) > room and (cut := _BREAKS[0].search(name, 12)):
         name = name if cut.start() > room else name[: cut.start()]
@@ -102,11 +112,12 @@ def with_topic(name: str, topic: str) -> str:
 def _without_digression(name: str) -> str:
     for digression in _DIGRESSION.finditer(name):
         head, tail = name[: digression.start()], name[digression.end() :]
-        if len(head.split()) > 1 and (words_of(head) or [""])[-1] not in ("following", "to", "a", "the"):
+        needed = 3 if digression[0] == " so that" else 1
+        if len(head.split()) > needed and (words_of(head) or [""])[-1] not in _ANNOUNCING:
             name = head
             break
         if digression[0] == ": ":
-            return _without_digression(f"{head.removesuffix(' the following')} {tail}")
+            return _without_digression(f"{_ANNOUNCED.sub('', head)} {tail}")
     head, comma, tail = name.partition(", ")
     if comma and len(head.split()) > 2 and is_statement(tail.removeprefix("and ")):
         return head
@@ -124,7 +135,7 @@ def _without_loose_ends(name: str) -> str:
             if " " not in name[: end.start()]:
                 return name
             name = name[: end.start()]
-        elif (last in FUNCTION_WORDS and last not in _CAN_END) or (
+        elif (last in FUNCTION_WORDS and last not in _CAN_END and not _STRANDED.search(name)) or (
             not any(map(str.isalnum, reveal(last))) and "`" not in last
         ):
             name = head
@@ -159,11 +170,20 @@ def _shortened(name: str) -> str:
 
 def _is_whole(head: str) -> bool:
     last = head.rpartition(" ")[2]
-    if last in FUNCTION_WORDS or last in _NEEDS_MORE or is_past(last):
+    if (
+        last in FUNCTION_WORDS
+        or last in _NEEDS_MORE
+        or is_past(last)
+        or (head.endswith(f" to {last}") and is_verb(last))
+    ):
         return False
     clause = _INNER_CLAUSE.search(head)
     return clause is None or is_statement(head[clause.end() :])
 
 
-_INNER_CLAUSE = re.compile(r"^(?:make sure|ensure|verify) (?:that )?|\b(?:whether|if|why) (?!to )", re.IGNORECASE)
-_NEEDS_MORE = frozenset(["sure", "ensure", "way", "case", "cases", "such", "rather", "only", "even", "able"])
+_INNER_CLAUSE = re.compile(
+    r"^(?:make sure|ensure|verify) (?:that )?|\b(?:whether|if|why|bug where) (?!to )", re.IGNORECASE
+)
+_NEEDS_MORE = frozenset(
+    ["sure", "ensure", "way", "case", "cases", "such", "rather", "only", "even", "able", "out", "using", "fact"]
+)

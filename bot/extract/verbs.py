@@ -70,6 +70,8 @@ def is_past(word: str) -> bool:
 def gerund(verb: str) -> str:
     if verb.endswith("e") and verb != "be" and not verb.endswith("ee"):
         return verb[:-2] + "ying" if verb.endswith("ie") else verb[:-1] + "ing"
+    if verb.endswith("ic"):
+        return verb + "king"
     return verb + (verb[-1] if _DOUBLES_ITS_END.fullmatch(verb) else "") + "ing"
 
 

@@ -230,6 +230,9 @@ class _Reader:
             self._lists[-1].item, self._lists[-1].awaits_text = len(self.blocks) - 1, False
 
     def _heading(self, level: int) -> None:
+        if self._lists and self._lists[-1].awaits_text:  # An empty bullet under an entry underlines it, in Markdown.
+            self._flush()
+            return
         words = self._take()
         text = words.text().replace("\n", " ")
         kept = bisect_left(self._levels, level)

@@ -1,8 +1,9 @@
-"""Changelogs, whose entries read like orders but are done."""
+"""What a text is, where no heading says so: a changelog, a manual, or a bare list of things to do."""
 
 import re
 from collections.abc import Sequence
 
+from bot.extract.grammar import is_command
 from bot.extract.verbs import is_past
 from bot.text.blocks import Block
 
@@ -12,6 +13,38 @@ _CREDIT = re.compile(
     r"(?:#\d+|@[\w-]+|\b[0-9a-f]{7,10})\)?\.?$|^(?:bugfix|enhancement|change|fix|enh|chg|sec) #\d+", re.IGNORECASE
 )
 _COMMIT = re.compile(r"\((?=[a-f]*\d)[0-9a-f]{7,12}\)|by @[\w-]+ in (?:#\d|http)")
+_TEACHES = re.compile(
+    r"(?<!can )(?<!could )(?<!thank )\byour?\b|\b(?:note that|for example|as follows|the following|by default|must)\b"
+)
+_DELIBERATES = re.compile(r"\b(?:we|i|our|let's|todo|maybe|bugs?|fix)\b|(?<!\S)@\w")
+_GUIDE_TITLE = re.compile(
+    r"^\w+ing (?:an?|the|your|to|with) |^`|^(?:Class|Event|Step \d)|(?i:\bguide(?:lines)?$|\bapi$)"
+)
+_SAMPLE = 20_000  # characters
+
+
+def is_manual(blocks: Sequence[Block]) -> bool:
+    """Whether it teaches a reader, so that its commands and rules are not the authors' work."""
+    prose = " ".join(block.text for block in blocks if block.kind != "code")[:_SAMPLE].lower()
+    signs = len(_TEACHES.findall(prose)) + sum(
+        block.kind == "code" or 2 * (block.kind == "heading" and bool(_GUIDE_TITLE.search(block.text[:100])))
+        for block in blocks[:200]
+    )
+    return signs >= 2 and signs > len(_DELIBERATES.findall(prose))
+
+
+def task_lists(blocks: Sequence[Block]) -> set[tuple[str, ...]]:
+    """The sections where most entries are commands, which makes the others work as well."""
+    entries: dict[tuple[str, ...], list[Block]] = {}
+    parents = {block.parent for block in blocks}
+    for index, block in enumerate(blocks):
+        if block.kind == "item" and block.parent is None and index not in parents:
+            entries.setdefault(block.headings, []).append(block)
+    return {
+        headings
+        for headings, section in entries.items()
+        if len(section) > 3 and sum(is_command(block.text) for block in section[:8]) >= min(3, len(section) / 2)
+    }
 
 
 def history_sections(blocks: Sequence[Block]) -> set[tuple[str, ...]]:
