@@ -13,6 +13,8 @@ from bot.text.reading import Reading
 NO_EVIDENCE = Evidence()
 _VAGUE_CEILING = 40
 _VAGUE_REASON = "The description does not say what kind of work is wanted, so this is a guess."
+_NOTES_CEILING = 50
+_NOTES_REASON = "It reads as notes that hold several pieces of work, so no one type fits well."
 _LONGEST_ANSWER = 200
 
 
@@ -35,6 +37,9 @@ def classify(
         result = replace(guess, confidence=min(guess.confidence, _VAGUE_CEILING), reasoning=_VAGUE_REASON)
     else:
         result = predict(titled if subject is None else _led_by_body(titled), evidence, adapt)
+    if evidence.is_notes:
+        reasoning = f"{result.reasoning} {_NOTES_REASON}"
+        return replace(result, confidence=min(result.confidence, _NOTES_CEILING), reasoning=reasoning)
     if parts := separate_tasks(reading):
         return replace(result, special_case="compound", parts=parts)
     return replace(result, special_case=ask.case, question=ask.question, options=ask.options) if ask else result

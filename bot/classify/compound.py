@@ -17,7 +17,7 @@ _TASK = re.compile(
     rf"{_LEAD}(?P<task>{_VERB} (?!(?:and|or|is|are|was|fails?|failed|for|of|with|not|doesn't)\b)[^\s+&].*)",
     re.IGNORECASE,
 )
-_JOINT = re.compile(rf"(?:[,;.] (?:and |plus )?| (?:and|&|\+|plus|as well as) )(?={_LEAD}{_VERB} )", re.IGNORECASE)
+_JOINT = re.compile(rf"(?:[,;.] (?:and |plus )?| (?:and|&|\+|/|plus|as well as) )(?={_LEAD}{_VERB} )", re.IGNORECASE)
 _TAG = re.compile(r"(?:\[[^\]]{1,30}\]:? ?|[\w-]{1,20}: )*+")
 _ALSO = re.compile(r"(?<=\w)(?:,? and|[,;.]) (?=(?:we |i )?also\b)", re.IGNORECASE)
 _ITEM = re.compile(r"^(?:[-*+]|\d{1,3}[.)]) +(.+)", re.MULTILINE)
@@ -36,14 +36,15 @@ _WORK = re.compile(
 )
 # After these, a second verb belongs to the same sentence: "Add a way to create users and remove groups".
 _OPEN_CLAUSE = re.compile(
-    rf"\b(?:to {_VERB}|to \w+$|when|if|that|which|so|can|cannot|should|ability|option|how|why)\b", re.IGNORECASE
+    rf"\b(?:to {_VERB}|to (?-i:[a-z])\w+$|when|if|that|which|so|can|cannot|should|ability|option|how|why)\b",
+    re.IGNORECASE,
 )
 # A step of the same work: it points back at the first part, or is the tests and docs that any change has.
 _FOLLOW_UP = re.compile(
     r"\b(?:it|its|them|their|this|these|those|accordingly|instead|related|corresponding|same|fails?|failed|crashes)\b"
     r"|^(?:add|write|update|fix|improve|create) (?:(?:the|an?|some|more|unit|regression|missing) )*+"
     r"(?:tests?|docs|documentation|readme|changelog|examples?|comments)\b(?! for )"
-    r"|^make (?:sure|use)\b|\b(?:again|others)\b",
+    r"|^make (?:sure|use)\b|\b(?:again|others|deprecations?|fallout|breakage|resulting)\b",
     re.IGNORECASE,
 )
 _FILLER = frozenset(tokens("the a an to for of in on from with and new our all some bug support page , . :"))

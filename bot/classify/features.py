@@ -4,16 +4,18 @@ import re
 import tomllib
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations, pairwise
+from itertools import chain, combinations, pairwise
 from math import sqrt
 from pathlib import Path
+from sys import intern
 
 from bot.classify.keywords import TABLES, Phrases, type_named_by
 from bot.text.reading import Reading
-from bot.text.words import BREAKS, stem, tokens, without_denials
+from bot.text.words import BREAKS, stated_words, stem
 
 TITLE_LIMIT = 300
 PROSE_LIMIT = 1_500  # authors say what they want early; the rest is detail that misleads
+IN_TITLE = "t "
 _LEAD_WORDS = 35
 
 _TABLES = tomllib.loads(Path(__file__).with_name("concepts.toml").read_text(encoding="utf-8"))
@@ -44,7 +46,7 @@ _CONCEPTS = Phrases(
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    words: list[str]
+    words: tuple[str, ...]
     forms: list[str]
     concepts: list[tuple[str, int, int]]  # name, start, end
 
@@ -73,7 +75,7 @@ def features(reading: Reading) -> Features:
         at = tag.end()
     return Features(
         tags,
-        len(_words(title[:at])),
+        len(stated_words(title[:at])) if at else 0,
         _passage(title),
         _passage(prose),
         _ERROR_LOG.search(reading.logs, 0, 5_000) is not None,
@@ -82,26 +84,39 @@ def features(reading: Reading) -> Features:
 
 
 def term_groups(seen: Features) -> list[tuple[set[str], float]]:
-    """The title's terms, the whole issue's words, and the cues, each with the value that its terms take.
+    """Groups of terms, each with the value that its terms take.
 
     A word counts for less in a long text. A cue (a concept and its place, a tag, a log) always counts the same.
     """
-    title = seen.title.forms
-    in_title = {f"t {form}" for form in title} | {f"t {a} {b}" for a, b in pairwise(["^", *title[seen.opening :], "$"])}
-    words = {*title, *seen.prose.forms} - BREAKS
-    return [(in_title, 2 / sqrt(len(in_title) + 4)), (words, 2 / sqrt(len(words) + 10)), (_cues(seen), 0.7)]
+    title, prose = seen.title.forms, seen.prose.forms
+    in_title = {IN_TITLE + form for form in title}
+    in_title.update([f"{IN_TITLE}{a} {b}" for a, b in pairwise(["^", *title[seen.opening :], "$"])])
+    words = {*title, *prose} - BREAKS
+    lead = {f"l {form}" for form in prose[:_LEAD_WORDS]}
+    pieces = set(chain.from_iterable(map(_pieces, seen.title.words)))
+    return [
+        (in_title, 2 / sqrt(len(in_title) + 4)),
+        (words, 2 / sqrt(len(words) + 10)),
+        (lead, 1.6 / sqrt(len(lead) + 10)),
+        (pieces, 2 / sqrt(len(pieces) + 20)),
+        ({f"dense {name}" for name, _, _ in seen.prose.concepts}, 2.8 / sqrt(len(prose) + 10)),
+        (_cues(seen), 0.35),
+    ]
 
 
 def terms(reading: Reading) -> set[str]:
     return {term for group, _ in term_groups(features(reading)) for term in group}
 
 
-def _words(text: str) -> list[str]:
-    return without_denials(tokens(text))
+@lru_cache(maxsize=4_000)
+def _pieces(word: str) -> tuple[str, ...]:
+    """Each four letters, which also say something of misspelt, joined and unknown words."""
+    marked = f"<{word[:24]}>"
+    return tuple([intern(f"~ {marked[at : at + 4]}") for at in range(len(marked) - 3)])
 
 
 def _passage(text: str) -> Passage:
-    words = _words(text)
+    words = stated_words(text)
     forms = list(map(word_form, words))
     concepts = _CONCEPTS.find(forms)
     if "0x" in forms:
@@ -117,12 +132,14 @@ def _cues(seen: Features) -> set[str]:
             cues.add(f"first {name}" if start == seen.opening else f"tag {name}")
         elif end == len(seen.title.words):
             cues.add(f"last {name}")
+    for verb in seen.title.forms[seen.opening : seen.opening + 1]:
+        cues.update([f"verb {verb} {name}" for name in in_title])
     cues.update(f"tagged {named}" for tag in seen.tags if (named := type_named_by(tag)))
     for name, start, _ in seen.prose.concepts:
         cues.add(f"again {name}" if f"prose {name}" in cues else f"prose {name}")
         if start < _LEAD_WORDS:
             cues.add(f"lead {name}")
-    cues.update(f"any {name}" for name in seen.concepts)
+    cues.update([f"any {name}" for name in seen.concepts])
     title_types = {CONCEPT_TYPES[name] for name in in_title} - {"hints"}
     cues.update(f"title names {named}" for named in title_types)
     cues.update(f"title only {named}" for named in title_types if len(title_types) == 1)

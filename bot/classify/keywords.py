@@ -2,7 +2,6 @@
 
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
-from itertools import compress, count
 from pathlib import Path
 
 from bot.classify.result import WORKFLOWS, Evidence, Workflow
@@ -35,18 +34,18 @@ class Phrases:
     def find(self, words: Sequence[str]) -> list[tuple[str, int, int]]:
         """The group, start and end of each match."""
         found: list[tuple[str, int, int]] = []
+        starts = self._starts
         covered = 0
         last = len(words) - 1
-        for start in compress(count(), map(self._starts.__contains__, words)):
-            if start < covered:
-                continue
-            by_second = self._starts[words[start]]
-            for rest, groups in (start < last and by_second.get(words[start + 1])) or by_second[_GAP]:
-                if end := _match_end(rest, words, start + 1) if rest else start + 1:
-                    for group in groups:
-                        found.append((group, start, end))
-                    covered = start + 1 if _GAP in rest else end
-                    break
+        for start, word in enumerate(words):
+            if word in starts and start >= covered:
+                by_second = starts[word]
+                for rest, groups in (start < last and by_second.get(words[start + 1])) or by_second[_GAP]:
+                    if end := _match_end(rest, words, start + 1) if rest else start + 1:
+                        for group in groups:
+                            found.append((group, start, end))
+                        covered = start + 1 if _GAP in rest else end
+                        break
         return found
 
 
@@ -57,10 +56,13 @@ def _second(pattern: tuple[str, ...]) -> str:
 def _match_end(pattern: tuple[str, ...], words: Sequence[str], at: int) -> int | None:
     for index, part in enumerate(pattern):
         if part == _GAP:
+            rest = pattern[index + 1 :]
+            if rest and rest[0] != _GAP and rest[0] not in words[at + 1 : at + 1 + _LONGEST_GAP]:
+                return None
             for skipped in range(at, min(at + _LONGEST_GAP, len(words))):
                 if words[skipped] in BREAKS:
                     break
-                if end := _match_end(pattern[index + 1 :], words, skipped + 1):
+                if end := _match_end(rest, words, skipped + 1):
                     return end
             return None
         if at >= len(words) or words[at] != part:

@@ -1,12 +1,13 @@
 """Classifying with the model: its scores, the evidence beside them, and an account of both."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
+from heapq import nlargest
 
 from bot.classify.features import CONCEPT_TYPES, Features, features, term_groups, word_form
 from bot.classify.keywords import TABLES, Phrases, labelled_types, type_named_by
-from bot.classify.language import is_readable
+from bot.classify.language import COMMON_WORDS, is_readable
 from bot.classify.model import Model, shipped_model, softmax
+from bot.classify.questions import asks_for_help
 from bot.classify.result import MAX_CONFIDENCE, WORKFLOWS, Classification, Evidence, Workflow
 from bot.text.reading import Reading
 
@@ -18,19 +19,9 @@ _LABEL, _DEVELOPMENT_LABEL, _TITLE_TAG, _FOUND_IN_CODE = 2.0, 0.5, 1.0, 0.5
 _UNREADABLE_CEILING, _QUESTION_CEILING = 40, 65
 _CHANCE = 100 // len(WORKFLOWS)
 _MOST_KEYWORDS = 6
+_TELLING = 40  # hundredths of log-odds
 
 _KEYWORDS = {workflow: Phrases({workflow: TABLES["keywords"][workflow]}, word_form) for workflow in WORKFLOWS}
-_ASKS_FOR_HELP = (
-    r"\bhow (?:do|can|could|would|should) (?:i|you|one)\b|\b(?:can|could|does) (?:some|any)(?:one|body) (?:help|tell"
-    r"|explain|know|have|point)\b|\b(?:am i|what am i) (?:doing|missing)\b"
-)
-_QUESTION_TITLE = re.compile(
-    rf"{_ASKS_FOR_HELP}|^\W*(?:how to|question|help(?: needed| me|\W*$|[:!,\]])|need help|please help|q:|support:"
-    r"|is (?:there|it) (?:a way|any|possible|normal|safe)|(?:can|do|should) i|what(?:'s| is| does)"
-    r"|where (?:is|are|can|do))",
-    re.IGNORECASE,
-)
-_QUESTION_PROSE = re.compile(_ASKS_FOR_HELP, re.IGNORECASE)
 
 
 def predict(reading: Reading, evidence: Evidence, adapt: Adapter | None) -> Classification:
@@ -60,7 +51,7 @@ def predict(reading: Reading, evidence: Evidence, adapt: Adapter | None) -> Clas
     if not is_readable(reading, model.terms):
         confidence = min(confidence, _UNREADABLE_CEILING)
         reasons = ["The model reads English only and knows too few of these words, so this is a guess."]
-    elif question > 0.3 or _asks_for_help(reading, seen, winner):
+    elif question > 0.3 or asks_for_help(reading, seen, winner):
         confidence = min(confidence, _QUESTION_CEILING)
         reasons.append("It may be a question rather than work, which lowers the confidence.")
     return Classification(winner, confidence, tuple(keywords), " ".join(reasons), probabilities=probabilities)
@@ -95,20 +86,23 @@ def _keywords(model: Model, seen: Features, winner: Workflow) -> dict[str, bool]
     return dict(found.values())
 
 
+def _telling_words(seen: Features, winner: Workflow) -> list[str]:
+    model, column = shipped_model(), WORKFLOWS.index(winner)
+    weights = {
+        word: model.totals([f"t {form}", form])[column]
+        for word, form in zip(seen.title.words, seen.title.forms, strict=True)
+        if len(word) > 3 and word not in COMMON_WORDS
+    }
+    return [f'"{word}"' for word in nlargest(2, weights, key=weights.__getitem__) if weights[word] >= _TELLING]
+
+
 def _account(winner: Workflow, keywords: dict[str, bool], evidence: list[str], seen: Features) -> str:
     signs = [f'"{keyword}"' for keyword, counted in keywords.items() if counted][:3] + evidence
     if seen.error_log and winner == "development" and shipped_model().totals(["error log"])[0] > 0:
         signs.append("a pasted error")
+    if not signs and (words := _telling_words(seen, winner)):
+        return f"No keyword decided it; of the title's words, {' and '.join(words)} counted most towards {winner}."
     if not signs:
         return "No keyword decided it; the model went by the wording as a whole and by how common each type is."
     listed = signs[0] if len(signs) == 1 else f"{', '.join(signs[:-1])} and {signs[-1]}"
     return f"The model weighed the whole wording; {listed} counted towards {winner}."
-
-
-def _asks_for_help(reading: Reading, seen: Features, winner: Workflow) -> bool:
-    if _QUESTION_TITLE.search(reading.title, 0, 300):
-        return True
-    if winner in ("development", "migration") and reading.title.endswith("?"):
-        return True
-    reports_fault = any(name in ("fault", "slow") for name, _, _ in seen.title.concepts)
-    return not reports_fault and "?" in reading.prose and _QUESTION_PROSE.search(reading.prose, 0, 600) is not None

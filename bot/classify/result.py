@@ -37,6 +37,7 @@ class Evidence:
     labels: tuple[str, ...] = ()
     issue_type: str | None = None
     code: CodeContext | None = None
+    is_notes: bool = False  # meeting notes or a brainstorm, by `looks_like_notes`
 
 
 @dataclass(frozen=True, slots=True)

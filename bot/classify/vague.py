@@ -22,7 +22,7 @@ _PATTERNS = [
         r"(?:(?:do |some |more |continue |start )*work(?:ing)? on|(?:take a |have a )?look at|deal with"
         rf"|sort out|revisit|(?:do )?something (?:about|with)|take care of|think about|changes? to|help with|touch)"
         rf" {_SUBJECT}",
-        rf"{_SUBJECT} (?:stuff|things?|work|changes|tasks?|todos?|updates|needs (?:some )?(?:work|attention|love))",
+        rf"{_SUBJECT} (?:stuff|things?|work|changes|tasks?|todos?|updates|needs? (?:some )?(?:work|attention|love))",
         r"(?:update|change|handle|check) (?P<subject>(?:the |our )?(?:dashboard|database|app|site|website|code"
         r"|system|ui|api|backend|frontend))",
         r"(?P<subject>(?:the )?[^\W\d_]+)",

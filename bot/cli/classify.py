@@ -1,5 +1,6 @@
 """`triagist classify`"""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -69,11 +70,16 @@ def classify(
         separator = {"yaml": "---\n", "text": "\n"}.get(output or "json", "")
         for row in read_rows(batch):
             _check_size(row["title"] + row["body"])
-            answer = _answer(read_issue(row["title"], row["body"], checkout.fixed_text), None, checkout, rules)
-            click.echo(separator + _formatted(answer, output or "json"))
+            reading = read_issue(row["title"], row["body"], checkout.fixed_text)
+            answer = _answer(reading, row["body"], None, checkout, rules)
+            # Not click.echo, which makes a system call for every line.
+            sys.stdout.buffer.write(f"{separator}{_formatted(answer, output or 'json')}\n".encode())
     else:
-        reading = read_description(_description(text, file), checkout.fixed_text)
-        click.echo(_formatted(_answer(reading, follow_link(reading, repo), checkout, rules), output or "text"))
+        description = _description(text, file)
+        reading = read_description(description, checkout.fixed_text)
+        body = description.strip().partition("\n")[2] if reading.title else description
+        answer = _answer(reading, body, follow_link(reading, repo), checkout, rules)
+        click.echo(_formatted(answer, output or "text"))
 
 
 def _description(text: tuple[str, ...], file: TextIO | None) -> str:
@@ -104,14 +110,21 @@ def _read_checkout(root: Path) -> Checkout:
     return Checkout(frozenset().union(*templates), partial(search, open_checkout(root)), *read_checkout(root))
 
 
-def _answer(reading: Reading, link: Link | None, checkout: Checkout, rules: bool) -> Answer:
+def _answer(reading: Reading, body: str, link: Link | None, checkout: Checkout, rules: bool) -> Answer:
+    is_notes = bool(body) and _is_notes(reading.title, body)
     reading, evidence = (link.reading, link.evidence(Evidence())) if link else (reading, Evidence())
     code = checkout.search(reading) if checkout.search else None
-    result = classify_reading(reading, replace(evidence, code=code), rules=rules)
+    result = classify_reading(reading, replace(evidence, code=code, is_notes=is_notes), rules=rules)
     result = link.classified(result) if link else result
     files = [location.path for location in code.likely_files] if code else []
     routing = route(reading, result.task_type, checkout.policy, checkout.project, files=files)
     return Answer(result, code, (link and link.source) or IssueSource(), routing)
+
+
+def _is_notes(title: str, body: str) -> bool:
+    from bot.extract.notes import looks_like_notes  # slow to import, and a one-line description needs none of it
+
+    return looks_like_notes(title, body)
 
 
 def _formatted(answer: Answer, output: str) -> str:

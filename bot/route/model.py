@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from heapq import nlargest
 
+from bot.classify.packed import Packing
 from bot.errors import UserError
 from bot.route.features import term_groups
 from bot.route.rules import FOLDER, missing_rule
@@ -15,6 +16,7 @@ WEIGHTS_FILE = FOLDER / "weights.tsv"
 COLUMNS: tuple[str, ...] = (*AGENTS, *COMPLEXITIES, *FORCING_FLAGS)
 SCALE = 100  # weights are stored as whole hundredths
 
+_PACKING = Packing(len(COLUMNS))
 _FILLERS = frozenset({"with", "from", "when", "that", "this", "should", "after", "into", "does", "have", "their"})
 
 Weights = dict[str, str]  # term -> a number for each column; most are never needed, so they stay text
@@ -35,17 +37,16 @@ def weights() -> Weights:
         raise UserError(f"{missing_rule(str(WEIGHTS_FILE))}. Reinstall Triagist.") from error
 
 
-@lru_cache(maxsize=4_000)
-def _numbers(row: str) -> tuple[int, ...]:
-    return tuple(map(int, row.split()))
+@lru_cache(maxsize=20_000)
+def _packed(row: str) -> int:
+    return _PACKING.pack(map(int, row.split()))
 
 
 def estimate(seen: Signals, table: Weights) -> Estimate:
     totals = [0.0] * len(COLUMNS)
     for terms, value in term_groups(seen):
-        if rows := [_numbers(table[term]) for term in terms if term in table]:
-            sums = map(sum, zip(*rows, strict=True))
-            totals = [total + part * value / SCALE for total, part in zip(totals, sums, strict=True)]
+        sums = _PACKING.totals(map(_packed, filter(None, map(table.get, terms))))
+        totals = [total + part * value / SCALE for total, part in zip(totals, sums, strict=True)]
     by_column = dict(zip(COLUMNS, totals, strict=True))
     odds = [math.exp(by_column[agent]) for agent in AGENTS]
     whole = sum(odds)
@@ -65,6 +66,6 @@ def telling_words(seen: Signals, name: str, table: Weights) -> tuple[str, ...]:
         if len(word) > 3
         and word not in _FILLERS
         and (row := table.get(f"t {form}"))
-        and (weight := _numbers(row)[column]) > 0
+        and (weight := _PACKING.totals([_packed(row)])[column]) > 0
     }
     return tuple(nlargest(2, weighed, key=weighed.__getitem__))

@@ -10,7 +10,7 @@ from bot.classify.result import Workflow
 from bot.route.rules import RULES, entries
 from bot.route.values import AGENTS, FLAGS
 from bot.text.reading import Reading
-from bot.text.words import stem, tokens, without_denials
+from bot.text.words import stated_words, stem, tokens
 
 TITLE_LIMIT = 300
 _HEAD = 900  # authors say what they want early
@@ -73,15 +73,12 @@ _INTENTS = _shipped({f"{agent} intent": RULES.agents[agent]["intent"] for agent 
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    words: list[str]
+    words: tuple[str, ...]
     forms: list[str]
     found: dict[str, list[str]]  # table entry, such as "AUTH strong" -> the author's words
 
     def find(self, phrases: Phrases) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for group, start, end in phrases.find(self.forms):
-            found.setdefault(group, []).append(" ".join(self.words[start:end]))
-        return found
+        return _found(self.words, self.forms, (phrases,))
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +102,7 @@ def read_signals(reading: Reading, task_type: Workflow) -> Signals:
     if len(prose) > _HEAD + _TAIL:
         prose = f"{prose[:_HEAD].rpartition(' ')[0]}\n{prose[-_TAIL:].partition(' ')[2]}"
     tags = _TAGS.match(title)
-    opening = len(tokens(tags[0])) if tags else 0
+    opening = len(tokens(tags[0])) if tags and tags[0] else 0
     seen = Signals(
         _passage(title, _TITLE_TABLES),
         _passage(prose, _TABLES),
@@ -137,8 +134,14 @@ def _subject(reading: Reading) -> tuple[str, str]:
 
 
 def _passage(text: str, tables: tuple[Phrases, ...]) -> Passage:
-    words = without_denials(tokens(text))
-    passage = Passage(words, list(map(form, words)), {})
+    words = stated_words(text)
+    forms = list(map(form, words))
+    return Passage(words, forms, _found(words, forms, tables))
+
+
+def _found(words: tuple[str, ...], forms: list[str], tables: tuple[Phrases, ...]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
     for table in tables:
-        passage.found.update(passage.find(table))
-    return passage
+        for group, start, end in table.find(forms):
+            found.setdefault(group, []).append(" ".join(words[start:end]))
+    return found

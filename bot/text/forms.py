@@ -24,6 +24,17 @@ _FIELD = (
     r"|(?:problem |issue |bug |detailed )?description|summary|describe the \w+|additional (?:context|info\w*)"
     r"|screenshots?|test case|environment)"
 )
+_SECTION = (
+    r"problem(?: to solve| statement)?|intended users|target audience|user experience goal|proposal|proposed solution"
+    r"|solution|further details|permissions and security|documentation|(?:availability (?:&|and) )?testing|steps"
+    r"|links(?: ?/ ?references)?|release notes|possible fix(?:es)?|relevant logs(?: and/or screenshots)?|overview"
+    r"|acceptance criteria|implementation plan|motivation|context|background|alternatives(?: considered)?"
+)
+_LEADING_HEADING = re.compile(
+    rf"[\W_]*+(?:(?:what|how|why|which|is|are|do|does|did|have|can|would)\b[^.?]{{1,100}}\?"
+    rf"|describe (?:the solution|alternatives) you\S* \w+|(?:{_FIELD}|{_SECTION})\b)[*_:. ]*+",
+    re.IGNORECASE,
+)
 _PROMPT = re.compile(
     # A field's name before its answer, as in "Expected result: it saves".
     rf"[*_]*+{_FIELD}[*_ ]*+(?::[*_ ]*+|$)"
@@ -67,6 +78,12 @@ def is_pledge(ticked: str) -> bool:
 
 def asks_for_details(heading: str) -> bool:
     return _DETAILS_HEADING.search(heading) is not None
+
+
+def split_heading(line: str) -> tuple[str, str]:
+    """The usual form heading that a line starts with, if any, and the rest."""
+    end = heading.end() if (heading := _LEADING_HEADING.match(line)) else 0
+    return line[:end], line[end:]
 
 
 def is_detail(line: str) -> bool:

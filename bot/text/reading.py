@@ -17,6 +17,9 @@ _HIDDEN_OR_CODE = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _FLATTENED_BREAK = re.compile(r"  +")  # Jira's exports turn line breaks into two spaces
+_RUN_ON_BLOCK = re.compile(r" (?=#{2,6} |[-*] \[[ xX]\] )")
+_RUN_ON_HEADING = re.compile(r"^ ?#{1,6} (.+)", re.MULTILINE)
+_MOST_HEADING_WORDS = 3
 _COMMENT = re.compile(r"<!--.{0,300}?-->")
 _HTML_HEADING = re.compile(r"<(summary|h[1-6])\b[^<>]{0,200}+>.{0,200}?</\1>", re.IGNORECASE | re.DOTALL)
 _HTML_BREAK = re.compile(r"<(?:br|/?p|/?li|/?div|/?tr)\b[^<>]{0,200}+>", re.IGNORECASE)
@@ -64,9 +67,9 @@ def read_issue(title: str, body: str | None, fixed_text: frozenset[str] = frozen
             logs.append(code.strip("\n"))
         return match["span"] or ("\n" if code else "")
 
-    visible = _HIDDEN_OR_CODE.sub(set_apart, body)
+    visible = _HIDDEN_OR_CODE.sub(set_apart, body) if _has_any(body, "`~<{") else body
     if "\n" not in body.strip():
-        visible = _FLATTENED_BREAK.sub("\n", visible)
+        visible = _unflattened(visible)
     prose = _own_lines(without_markup(visible).split("\n"), fixed_text, logs)
     if fixed_text:
         logs = [line for line in "\n".join(logs).split("\n") if forms.key(line) not in fixed_text]
@@ -88,15 +91,35 @@ def _clean(text: str) -> str:
     return "\n".join(text.encode(errors="ignore").decode("utf-8-sig").splitlines())
 
 
+def _unflattened(text: str) -> str:
+    """Put back what line breaks can be told in a body that has lost them."""
+    text = _FLATTENED_BREAK.sub("\n", text)
+    return _RUN_ON_HEADING.sub(_split_heading, _RUN_ON_BLOCK.sub("\n", text)) if "# " in text else text
+
+
+def _split_heading(match: re.Match[str]) -> str:
+    heading, answer = forms.split_heading(match[1])
+    if heading:
+        return f"# {heading}\n{answer}"
+    return answer if len(answer.split()) > _MOST_HEADING_WORDS or match[0] == match.string else match[0]
+
+
 def without_markup(text: str) -> str:
     """Drop HTML and Jira markup. Headings of either kind become Markdown headings."""
     if "<" in text:
         text = _HTML_BREAK.sub("\n", _HTML_HEADING.sub("\n", text))
-    text = _MARKUP.sub("", text).replace("\xa0", " ")
+    if _has_any(text, "<!{["):
+        text = _MARKUP.sub("", text)
+    text = text.replace("\xa0", " ")
     if "http" in text:
         text = _LINK.sub(r"\1 \2\3", text)
     text = _JIRA_HEADING.sub(r"\n# \1\n", _JIRA_CODE.sub(r"`\1`", text))
     return html.unescape(text)
+
+
+def _has_any(text: str, signs: str) -> bool:
+    """Far quicker than a pattern's own search for where it could start."""
+    return any(map(text.__contains__, signs))
 
 
 def _own_lines(lines: list[str], fixed_text: frozenset[str], logs: list[str]) -> list[str]:

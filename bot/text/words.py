@@ -9,14 +9,18 @@ _TOKEN = re.compile(r"\d++(?:\.[\dx]++)++|[^\W_]++(?:'[a-z]{1,2}\b)?|[.!?:;,](?!
 _ASCII_TOKEN = re.compile(_TOKEN.pattern.replace(r"[^\W_]", "[a-z0-9]"), re.ASCII)  # the same, but quicker
 _ENDING = re.compile(r"(?:ions?|ings?|ness|ies|ied|ly|ed|es|(?<![su])s|e|y)$")
 _DOUBLED = re.compile(r"([bdgmnprt])\1$")
-_DENIAL_STARTS = frozenset({"not", "isn't", "no", "nothing", "unrelated", "don't", "do"})
+_DENIAL_STARTS = frozenset(
+    {"not", "isn't", "no", "nothing", "unrelated", "don't", "do", "rather", "never", "performance"}
+)
 _LONGEST_DENIAL = 9
 _CLAUSE_WORD = r"(?:(?!but |it |the |and |so |just )[^\s.!?:;,]++ )"
 _DENIAL = re.compile(
     r"(?:(?:not|isn't) (?:really |just )?(?:an? |about |related to |asking (?:for|to) (?:an? )?)"
     rf"|(?:not|isn't) (?=slow )|(?:don't|do not) want to |nothing to do with |unrelated to "
+    r"|rather than (?=\w+ing )|never mind (?:the )?"
     rf"|(?:no|don't|do not) need (?:to |for )?(?:an? )?){_CLAUSE_WORD}{{1,3}}"
     rf"|no {_CLAUSE_WORD}{{1,2}}(?:is |are )?(?:needed|required|necessary|impact|issues?|problems?|concerns?) "
+    r"|performance (?:is|was|seems|looks) (?:fine|ok|okay|good|unaffected) "
 )
 
 BREAKS = frozenset(".!?:;,\n")
@@ -26,6 +30,12 @@ def tokens(text: str) -> list[str]:
     """Lower-case words, version numbers, arrows and the marks that end a clause. Addresses are left out."""
     text = _ADDRESS.sub(" ", text).lower().replace("’", "'")
     return (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text)
+
+
+@lru_cache(maxsize=8)
+def stated_words(text: str) -> tuple[str, ...]:
+    """The tokens that the author does not rule out. Kept for a moment, since routing reads what the classifier read."""
+    return tuple(without_denials(tokens(text)))
 
 
 @lru_cache(maxsize=20_000)
@@ -50,6 +60,8 @@ def without_denials(words: list[str]) -> list[str]:
 
     A plain "not" stays with its words, since "does not scale" and "not fast" are complaints.
     """
+    if _DENIAL_STARTS.isdisjoint(words):
+        return words
     kept: list[str] = []
     done = 0
     for at in compress(count(), map(_DENIAL_STARTS.__contains__, words)):

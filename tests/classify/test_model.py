@@ -119,7 +119,7 @@ def test_an_error_found_in_the_code_supports_development():
 
 
 def test_keywords_are_the_authors_own_and_the_reason_quotes_them():
-    result = classified("Optimising the slowest page", "The load time is awful.")
+    result = classified("Optimising the orders page", "The load time is awful.")
     assert result.keywords == ("optimising", "load time")
     assert '"optimising"' in result.reasoning
 

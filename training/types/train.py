@@ -2,35 +2,27 @@
 
 import random
 import re
-from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import click
 import numpy as np
 import orjson
-from numpy.typing import NDArray
-from sklearn.feature_extraction import DictVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, log_loss
 from sklearn.model_selection import GroupKFold
 
-from bot.classify.features import CONCEPT_TYPES, features, term_groups, terms
-from bot.classify.model import BIAS, OUTCOMES, WEIGHT_UNIT, WEIGHTS_FILE
+from bot.classify.features import CONCEPT_TYPES, features
+from bot.classify.model import OUTCOMES, WEIGHT_UNIT, WEIGHTS_FILE
 from bot.classify.result import WORKFLOWS
 from bot.errors import UserError
 from bot.text.reading import Reading
+from training.types.fit import Floats, Table, fit
 from training.types.rows import WRITTEN, Row, load_rows
 
-_REGULARISATION = 0.4
-_FOLDS = 5
+_FOLDS = 4
 _CAUTION = 0.75  # our held-out labels are cleaner than a new tracker's, so calibrating on them alone is too bold
-_MIN_PROJECTS = 3  # a term is kept only if this many projects use it, so no project's own names are shipped
 _UNTITLED_WEIGHT = 0.4
 _SHORTEST_BODY = 80
-
-Floats = NDArray[np.float64]
 
 
 @click.command()
@@ -43,27 +35,18 @@ def train(files: tuple[Path, ...], output: Path) -> None:
     except UserError as error:
         raise click.ClickException(str(error)) from error
     everything = rows + _without_titles(rows) + _padded(rows)
-    vectorizer = DictVectorizer()
-    matrix = vectorizer.fit_transform(_vectors(everything, _common_terms(rows)))
-    outcomes = np.array([row.outcome for row in everything])
-    weights = np.array([row.weight for row in everything])
-
-    def fit(chosen: NDArray[np.int_]) -> Any:
-        model = LogisticRegression(C=_REGULARISATION, max_iter=500)
-        return model.fit(matrix[chosen], outcomes[chosen], sample_weight=weights[chosen])
-
+    table = Table.of(everything, len(rows))
     held_out = np.zeros((len(everything), len(OUTCOMES)))
-    for known, unseen in GroupKFold(_FOLDS).split(matrix, groups=[row.project for row in everything]):
-        held_out[unseen] = fit(known).decision_function(matrix[unseen])
+    for known, unseen in GroupKFold(_FOLDS).split(table.values, groups=[row.project for row in everything]):
+        held_out[unseen] = table.values[unseen] @ fit(table, known)
     held_out = held_out[: len(rows)]
     sharpness = _calibrate(held_out, rows) * _CAUTION
     _report(held_out, rows)
 
-    model = fit(np.arange(len(everything)))
-    table = np.rint(np.vstack([model.intercept_, model.coef_.T]) * sharpness / WEIGHT_UNIT).astype(int).tolist()
-    entries = zip([BIAS, *vectorizer.feature_names_], table, strict=True)
+    weights = np.rint(fit(table, np.arange(len(everything))) * sharpness / WEIGHT_UNIT).astype(int).tolist()
+    entries = zip(table.terms, weights, strict=True)
     output.write_bytes(b"{\n" + b",\n".join(orjson.dumps({term: row})[1:-1] for term, row in entries) + b"\n}\n")
-    click.echo(f"Wrote {len(table):,} terms from {len(rows):,} issues to {output} (scores scaled by {sharpness:.2f})")
+    click.echo(f"Wrote {len(weights):,} terms from {len(rows):,} issues to {output} (scaled by {sharpness:.2f})")
 
 
 def _without_titles(rows: list[Row]) -> list[Row]:
@@ -96,21 +79,6 @@ def _padded(rows: list[Row]) -> list[Row]:
 def _is_neutral(sentence: str) -> bool:
     concepts = features(Reading(sentence, "", "")).concepts
     return all(CONCEPT_TYPES[name] == "hints" or name in ("feature", "improve") for name in concepts)
-
-
-def _common_terms(rows: list[Row]) -> set[str]:
-    projects = defaultdict(set)
-    for row in rows:
-        for term in terms(row.reading):
-            projects[term].add(row.project)
-    return {term for term, users in projects.items() if len(users) >= _MIN_PROJECTS}
-
-
-def _vectors(rows: list[Row], vocabulary: set[str]) -> list[dict[str, float]]:
-    return [
-        {term: value for group, value in term_groups(features(row.reading)) for term in group & vocabulary}
-        for row in rows
-    ]
 
 
 def _calibrate(held_out: Floats, rows: list[Row]) -> float:
