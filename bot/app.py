@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib
+import os
 import pkgutil
 import socket
 from contextlib import AsyncExitStack
@@ -35,6 +36,7 @@ def run() -> None:
         missing = " and ".join(settings.missing_credentials)
         raise UserError(f"Set {missing} too, or set no credentials at all to get the setup page.")
     configure_logs(settings.log_level)
+    os.umask(0o077)  # The database holds private issues, also in a DATA_DIR that others may enter.
     settings.prepare_data_dir()
     loop_factory = uvicorn.Config("", log_config=None).get_loop_factory()
     with listen(settings.host, settings.port) as listener, asyncio.Runner(loop_factory=loop_factory) as runner:

@@ -129,7 +129,7 @@ def repository_totals(db: sa.Connection, since: float, limit: int) -> Rows:
 
 def repository_id_of(db: sa.Connection, full_name: str) -> int | None:
     named = sa.func.lower(repositories.c.full_name) == full_name.lower()
-    return db.scalar(sa.select(repositories.c.repository_id).where(named).limit(1))
+    return db.scalars(sa.select(repositories.c.repository_id).where(named)).first()
 
 
 def owners(db: sa.Connection, installation_ids: Sequence[int]) -> dict[int, str]:
@@ -140,5 +140,5 @@ def owners(db: sa.Connection, installation_ids: Sequence[int]) -> dict[int, str]
 
 def learning(db: sa.Connection, repository_id: int) -> sa.Row[*tuple[Any, ...]] | None:
     model = learned_models.c
-    query = sa.select(model.trained_at, model.report, model.model.is_not(None).label("is_used"))
+    query = sa.select(model.report, model.model.is_not(None).label("is_used"))
     return db.execute(query.where(model.repository_id == repository_id, model.kind == "types")).first()

@@ -84,7 +84,7 @@ class Dashboard:
         except sa.exc.SQLAlchemyError as error:
             return notice(503, "The database does not answer", describe(error))
         log.info("replaying", jobs=len(ids))
-        view = {key: form[key] for key in ("repository", "days") if key in form}
+        view = {key: value for key, value in form.items() if key in ("repository", "days")}
         return go_to(f"/dashboard?{urlencode(view)}#failed")
 
 

@@ -124,6 +124,19 @@ def test_only_the_admin_sees_failed_events_and_replays_them(page, watched):
     assert page.get_by_label("Admin token").is_visible()
 
 
+def test_a_database_that_fails_makes_the_server_unready_but_not_dead(page, watched):
+    sign_in(page, watched)
+    with watched.database.begin() as db:
+        db.exec_driver_sql("ALTER TABLE nodes RENAME TO out_of_reach")
+    assert [httpx.get(watched.url + path).status_code for path in ("/healthz", "/readyz")] == [200, 503]
+    assert scrape(watched)[("triagist_ready",)] == 0
+    assert page.reload().status == 503
+
+    with watched.database.begin() as db:
+        db.exec_driver_sql("ALTER TABLE out_of_reach RENAME TO nodes")
+    assert httpx.get(f"{watched.url}/readyz").status_code == 200
+
+
 def test_a_session_ends_with_time_and_with_the_token(monkeypatch):
     door, response = Door("dashboard", TOKEN), Response()
     door.let_in(Request({"type": "http", "headers": [(b"origin", b"https://bot.example.com")]}), response)

@@ -53,7 +53,8 @@ def test_the_app_is_created_and_serves_without_a_restart_and_after_one(page, fre
         manifest()[key] for key in ("default_permissions", "default_events")
     )
     assert github.webhooks.url == fresh.webhook_url
-    assert stat.S_IMODE((fresh.folder / "data" / "credentials.env").stat().st_mode) == 0o600
+    for name in ("credentials.env", "triagist.db"):
+        assert stat.S_IMODE((fresh.folder / "data" / name).stat().st_mode) == 0o600
     for secret in (github.app.webhook_secret, github.app.private_key.splitlines()[1]):
         assert secret not in page.content() + fresh.log
     page.get_by_role("link", name="Install it on GitHub").click()
