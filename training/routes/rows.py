@@ -55,9 +55,10 @@ def labelled(issue_files: Sequence[Path]) -> list[Row]:
 
 def written() -> Iterator[Row]:
     heading: list[str] = []
-    for line in (HERE / "examples.txt").read_text(encoding="utf-8").splitlines():
-        if line.startswith("["):
+    texts = (file.read_text(encoding="utf-8") for file in sorted(HERE.glob("examples/*.txt")))
+    for line in "\n".join(texts).splitlines():
+        if line.startswith("[") and line.endswith("]"):
             heading = line.strip("[]").split()
-        elif line and not line.startswith("#"):
+        elif line:
             title, _, body = line.partition(" | ")
             yield Row(read_issue(title, body), WRITTEN, heading[0], heading[1], frozenset(heading[2:]))
