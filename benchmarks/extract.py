@@ -15,6 +15,12 @@ CASES = {
     "one line": "".join(f"We should add cache {number} to the API. " for number in range(2_000)),
     "nested": "".join("  " * depth + f"- Add level {depth}\n" for depth in range(250)),
     "references": "Fix #1 and " * LENGTH,
+    "headings": "".join(f"# Plan {number}\n" for number in range(9_000)),
+    "table": "| Action | Owner |\n|-|-|\n" + "".join(f"| a {number} | b |\n" for number in range(9_000)),
+    "tiny entries": "- a b\n" * LENGTH,
+    "one item, repeated": "## TODO\n" + "- Add it\n" * LENGTH,
+    "near misses": "We should be. It could not. There is no. " * LENGTH,
+    "no full stop": "we could maybe add the cache that should be " * LENGTH,
 }
 
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from bot.extract import phrasing
+from bot.extract.assignments import assignments
 from bot.extract.cues import Hit, hits
 from bot.extract.entries import OPENERS, entry_phrase
 from bot.extract.faults import from_complaint
 from bot.extract.grammar import (
     DETERMINERS,
-    PROPER_NAMES,
     is_command,
     is_statement,
     mid_sentence,
@@ -18,13 +18,13 @@ from bot.extract.grammar import (
     reveal,
     words_of,
 )
-from bot.extract.markers import PEOPLE, Marked, is_person, owner_after, unmark
+from bot.extract.markers import Marked, is_person, owner_after, unmark
 from bot.extract.parts import BACK_REFERENCE, parts_of
 from bot.extract.proposal import Action, Confidence, Strength
 from bot.extract.requirements import from_requirement
 from bot.extract.setting import Setting
 from bot.extract.titles import title_from, with_topic
-from bot.extract.verbs import HUMAN, NOUN_LIKE, base_form, is_past, is_verb, is_work_verb
+from bot.extract.verbs import NOUN_LIKE, base_form, is_work_verb
 from bot.text.sentences import sentences
 
 LISTED = Setting(Strength.FAINT, listed=True)
@@ -34,18 +34,10 @@ _BY_MARKER = {
     "idea": Setting(Strength.FAINT, listed=True, tentative=True, reason="Marked as an idea"),
 }
 _LONGEST_SENTENCE = 1_200
-_ASSIGNED = re.compile(
-    rf"(?:^|(?<=[,;:.-] )|(?<=\band ))\[?({PEOPLE}|^[a-z][\w-]+(?= to )|[Ss]omeone|(?:[Tt]he )?\w+ team)\]? (to|will"
-    r"|(?:is|are) going to|is to|should|needs to|can you|please|(?:plans|wants|intends|hopes|would like|is planning) to"
-    r"|is planning on) "
-)
 # With these, a mere description ("there is still no retry") points at work wherever it stands.
 _UNFINISHED_BUSINESS = re.compile(
     r"\b(?:still|yet|currently|right now|at the moment|future|eventually|later|next time|going forward|ideally)\b"
 )
-_INTENTIONS = ("wants", "would like", "hopes", "intends", "plans", "is planning", "are going")
-_GROUP = re.compile(r"(?:er|ent|or|st|ge|ie|on|ob|ode)s$")  # "Speakers" and "Jobs" are nobody's name
-_LINK = re.compile(r" (?:to|will|should|can you|please|planning on) ")
 _HEDGE = re.compile(
     r"\b(?:maybe|perhaps|possibly|potentially|not sure|might|consider (?:\w+ing|whether|if|an?)|think about"
     r"|if we have time|if time permits|tbd)\b",
@@ -70,7 +62,8 @@ _NOT_A_TITLE = re.compile(
 )
 _TO_THE_READER = re.compile(
     r"\b(?:you|your|you're|yourself)\b|\bsay h(?:i|ello)\b|^(?:check out|check it|look at|find (?:out )?more"
-    r"|get (?:started|involved|in touch)|reach out|sign up|follow (?:the|these|us)|contact us|give it|consider (?:the"
+    r"|get (?:started|involved|in touch)|reach out|stop by|sign up|follow (?:the|these|us)|contact us|give it"
+    r"|consider (?:the"
     r"|this|an?) "
     r"|(?:download|watch|open|return|file|report|search|list|name|link|work|comment|order|group|model"
     r"|stage|script|style|stream|index|map|flag|host|post|demo|get|look|agree)\b(?! (?:up|an? |the |into|out"
@@ -107,7 +100,9 @@ def read_sentence(sentence: str, setting: Setting) -> list[Action]:
         marked.text
     ):  # In a list of bugs, "X needs Y" is the bug, not the cure.
         actions = actions or reading.listed()
-    actions = actions or list(reading.cued()) or reading.remedied() or reading.listed()
+    actions = actions or list(reading.cued())
+    if all(action.is_complaint for action in actions):
+        actions = reading.remedied() or actions or reading.listed()
     if (
         marked.marker
         or setting.tentative
@@ -131,18 +126,8 @@ class _Reading:
 
     def assigned(self) -> list[Action]:
         """ "Kim to update the docs, and Lee will review them"."""
-        text, found = self.marked.text, []
-        if not _LINK.search(text):
-            return []
-        for match in _ASSIGNED.finditer(text):
-            rest = text[match.end() :]
-            if (match[2], rest[:3]) == ("will", "be ") or match[2].endswith(" on"):
-                rest = phrasing.from_gerund(rest.removeprefix("be ")) or rest
-            verb = rest.partition(" ")[0]
-            if not self._is_assignment(match[1], match[2], verb, text[: match.start()]):
-                continue
-            if phrase := phrasing.from_verb_phrase(rest):
-                found.append((match, phrase))
+        text = self.marked.text
+        found = assignments(text, self.setting)
         actions: list[Action] = []
         for place, (match, phrase) in enumerate(found):
             end = found[place + 1][0].start() if place + 1 < len(found) else len(text)
@@ -151,24 +136,6 @@ class _Reading:
             owner = None if match[1].lower() == "someone" else match[1]
             actions += self._actions(phrase, span, "RECOMMENDED", Strength.ASSIGNED, "Assigned to someone", owner)
         return actions
-
-    def _is_assignment(self, who: str, link: str, verb: str, before: str) -> bool:
-        if who.startswith("@"):
-            return True
-        if who.islower() and " " not in who and who != "someone":
-            return self.setting.listed and verb in HUMAN and is_person(who.title())
-        if not (is_person(who) or who.lower().endswith(("someone", " team"))) or not verb.islower():
-            return False
-        if link == "to":
-            return (is_verb(verb) and not who.endswith("s") | is_past(who)) or (
-                self.setting.listed and is_work_verb(verb) and not before
-            )
-        if who.endswith(" team") or link.startswith(_INTENTIONS):
-            return is_verb(verb)
-        if link == "will" and self.setting.listed and self.setting.confidence == "RECOMMENDED":
-            return is_verb(verb)
-        is_group = _GROUP.search(who) or (link == "should" and who.endswith("s"))
-        return verb in HUMAN and who.lower() not in PROPER_NAMES and not is_group
 
     def commanded(self) -> list[Action]:
         if not self.setting.commands:

@@ -61,6 +61,8 @@ def entry_phrase(marked: Marked, setting: Setting) -> str | None:
     if wish := re.match(r"it (?:should|must|needs to) ", text, re.IGNORECASE):
         return from_requirement("it", text[wish.end() :])
     if is_statement(text):
+        if setting.verb == "fix" and first in ("i", "we", "these", "you"):
+            return None
         return (
             f"fix the bug where {mid_sentence(text)}"
             if setting.verb == "fix"

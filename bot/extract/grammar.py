@@ -124,6 +124,8 @@ def is_command(text: str, among_work: bool = False) -> bool:
     if second in ("we", "i", "you"):
         return verb in _TAKES_A_CLAUSE
     if among_work and second in _OBJECTS and verb.isalpha() and verb not in FUNCTION_WORDS:
+        if AUXILIARIES & set(words[2:3]):
+            return False
         return is_verb(verb) or not (verb.endswith(("s", "ed", "ing", "ly")) or is_past(verb) or is_statement(text))
     if not (is_verb(verb) if among_work else is_work_verb(verb)) or second in AUXILIARIES or second in ("of", ",", ":"):
         return (

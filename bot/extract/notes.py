@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
+from itertools import pairwise
 
 from bot.errors import UserError
 from bot.extract.actions import read_sentence
@@ -33,6 +35,8 @@ _NOTES_HEADING = re.compile(
     r"|wrong))\W*?(?::|$)",
     re.IGNORECASE | re.MULTILINE,
 )
+_ACTION_ITEMS = re.compile(r"^\W{0,8}action items?", re.IGNORECASE | re.MULTILINE)
+_GLANCE = 3_000  # characters
 _WORD = re.compile(r"\w[\w+#]*")
 _HAS_ISSUE = re.compile(r"(?<!\bin)(?<!\bfor)(?<!\bof)(?<!\bon)(?<!\bfix) \(?[\w/.-]*#\d+\)?$")
 _INSTRUCTS = re.compile(r"\b[Yy]ou (?:can|may|will need|should|must)\b")
@@ -73,7 +77,10 @@ def looks_like_notes(title: str, body: str | None) -> bool:
     headings = {heading.lower()[:6] for heading in _NOTES_HEADING.findall(body)}
     if not (_NOTES_TITLE.search(title) or len(headings) > 1 or "action" in headings):
         return False
-    return extract_issues(body, limit=1).has_more
+    # This runs for anyone's new issue, so it reads little: the start, and the action items if they come later.
+    later = _ACTION_ITEMS.search(body, _GLANCE)
+    glances = [body[:_GLANCE], body[later.start() :][:_GLANCE] if later else ""]
+    return extract_issues("\n\n".join(glances), limit=1).has_more
 
 
 def _proposals(blocks: Sequence[Block], most: int) -> Iterator[Proposal]:
@@ -83,18 +90,28 @@ def _proposals(blocks: Sequence[Block], most: int) -> Iterator[Proposal]:
     # A quotation in a conversation repeats someone else, unless the whole note was pasted as one.
     skips_quotes = sum(len(block.text) * (-1 if block.quoted else 4) for block in blocks) > 0
     proposed: set[int] = set()
+    given: set[tuple[Action, str | None]] = set()
     section_of_last: tuple[str, ...] | None = None
-    pending: list[Proposal] = []  # a heading's own, which gives way to any in its section
+    read: dict[tuple[str, str, Place, Setting], list[tuple[Action, str]]] = {}  # Templates and logs repeat their lines.
+    planned = cache(_planned)
+    pending: list[tuple[Action, Block, Place, str]] = []  # a heading's own, which gives way to any in its section
     for index, (block, place) in enumerate(zip(blocks, places(blocks), strict=True)):
         if place.setting is None or block.kind == "code" or (block.quoted and skips_quotes):
             continue
         if block.kind == "heading":
-            yield from pending
-            pending = list(_heading_proposal(block, place, blocks[index + 1 : index + 2]))
+            yield from (_proposal(*each) for each in pending)
+            pending = []
+            if place.kind in ("actions", "plans", "ideas"):
+                text = "".join(each.text for each in blocks[index + 1 : index + 2] if each.kind == "paragraph")
+                found = planned(block.text, " ".join(text.split()))
+                pending = [(action, block, place, about) for action, about in found if (action, None) not in given]
+                given.update((action, None) for action, _ in found)
             continue
         details = children.get(index, [])
         setting = _setting(block, place.setting, details, block.parent in proposed)
-        actions = list(_actions(block, place, setting, most))
+        key = (block.text, block.kind, place, setting)
+        if (actions := read.get(key)) is None or block.kind == "row":
+            actions = read[key] = list(_actions(block, place, setting, most))
         if block.kind == "paragraph" and block.headings == section_of_last:
             actions = [each for each in actions if each[0].confidence == "RECOMMENDED" or not dangles(each[0].name)]
         if actions and any(is_withdrawn(detail.text) for detail in details if detail.ticked is None):
@@ -103,20 +120,22 @@ def _proposals(blocks: Sequence[Block], most: int) -> Iterator[Proposal]:
             proposed.add(index)
         for action, context in actions:
             pending, section_of_last = [], block.headings
-            yield _proposal(action, block, place, context, details, _owner(block, blocks))
-    yield from pending
+            owner = _owner(block, blocks)
+            if (action, owner) not in given:
+                given.add((action, owner))
+                yield _proposal(action, block, place, context, details, owner)
+    yield from (_proposal(*each) for each in pending)
 
 
-def _heading_proposal(heading: Block, place: Place, following: Sequence[Block]) -> Iterator[Proposal]:
+def _planned(heading: str, description: str) -> list[tuple[Action, str]]:
     """In a plan, a heading such as "Add SAML login" is the item and its section the description."""
-    if place.kind in ("actions", "plans", "ideas") and not section_kind(heading.text) and not is_closed(heading.text):
-        description = "".join(" ".join(block.text.split()) for block in following if block.kind == "paragraph")
-        is_task = heading.text.count(" ") > 2 and is_command(heading.text, among_work=True)
-        actions = read_sentence(heading.text, _PLANNED if is_task else Setting(Strength.STATED))
-        if not actions and (outlook := next(filter(_OUTLOOK.search, sentences(description)), None)):
-            actions = [replace(each, clause=outlook) for each in read_sentence(heading.text, _PLANNED)]
-        for action in actions:
-            yield _proposal(action, heading, place, description or heading.text, [], None)
+    if section_kind(heading) or is_closed(heading):
+        return []
+    is_task = heading.count(" ") > 2 and is_command(heading, among_work=True)
+    actions = read_sentence(heading, _PLANNED if is_task else Setting(Strength.STATED))
+    if not actions and (outlook := next(filter(_OUTLOOK.search, sentences(description)), None)):
+        actions = [replace(each, clause=outlook) for each in read_sentence(heading, _PLANNED)]
+    return [(action, description or heading) for action in actions]
 
 
 def _setting(block: Block, setting: Setting, details: list[Block], under_a_proposal: bool) -> Setting:
@@ -144,6 +163,8 @@ def _actions(block: Block, place: Place, setting: Setting, most: int) -> Iterato
         cell = work_cell(block)
         text = text if cell is None else block.cells[cell][1]
     said = sentences(text)
+    if len(said) > 2:
+        said = [sentence for _, sentence in dict.fromkeys(pairwise(["", *said]))]  # A repeated passage says no more.
     found: list[tuple[int, Action]] = []
     is_one_entry = block.kind != "paragraph" and (setting.listed or len(said) < 3)
     later = replace(setting, listed=False) if setting.listed else setting
@@ -190,7 +211,7 @@ def _owner(block: Block, blocks: Sequence[Block]) -> str | None:
 
 
 def _proposal(
-    action: Action, block: Block, place: Place, context: str, details: list[Block], owner: str | None
+    action: Action, block: Block, place: Place, context: str, details: Sequence[Block] = (), owner: str | None = None
 ) -> Proposal:
     if block.kind == "row":
         context = "\n".join(f"{column}: {cell}" for column, cell in block.cells if cell)

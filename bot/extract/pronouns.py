@@ -14,6 +14,7 @@ from bot.extract.grammar import (
     mid_sentence,
     protect,
     reveal,
+    stems,
     words_of,
 )
 from bot.extract.proposal import Action, Strength
@@ -41,7 +42,8 @@ _TOPIC_NOISE = re.compile(
     re.IGNORECASE,
 )
 _NO_TOPIC = re.compile(
-    r"^@|\b(?:report|notes|post-?mortem|retro\w*)\b|^process$|\b(?:meeting|minutes|summary|conclusion|updates?|status"
+    r"^@|\b(?:report|notes|post-?mortem|retro\w*)\b|^process$|^(?:\d\d?\w* [a-z]+|[a-z]+ \d\d?(?:st|nd|rd|th)?)$"
+    r"|\b(?:meeting|minutes|summary|conclusion|updates?|status"
     r"|details|overview|other|misc\w*"
     r"|discussion|general|introduction|description|analysis|proposals?|triage|technical)\W*$|^\W*$",
     re.IGNORECASE,
@@ -69,6 +71,8 @@ def dangles(name: str) -> bool:
 def resolved(action: Action, previous: str, topic: str) -> Action:
     """With the pronoun replaced, where the clause before or the topic above agrees with it, or else with the topic."""
     name = action.name
+    if not (previous or topic or _NEXT_CLAUSE.search(action.sentence)):
+        return action
     vague, pronoun = is_vague(name), _PRONOUN.search(protect(name))
     is_generic = _GENERIC.issuperset(words_of(name)[1:])
     if not (vague or pronoun or is_generic or _POINTS_BACK.search(name)):
@@ -92,7 +96,8 @@ def _meant(pronoun: re.Match[str], action: Action, before: str, topic: str) -> s
     """ "It" tends to be the last subject, and "this" the matter in hand."""
     word = pronoun["near"] or pronoun["far"]
     is_only_a_remark = is_vague(action.name) and action.strength == Strength.IMPLIED
-    things = [_subject_of(before), "" if is_only_a_remark else _as_thing(topic)]
+    has_moved_on = word == "it" and before and not stems(before) & stems(topic)
+    things = [_subject_of(before), "" if is_only_a_remark or has_moved_on else _as_thing(topic)]
     if word in ("this", "that"):
         return things[1] or (things[0] if is_vague(action.name) else "")
     return next((thing for thing in things if thing and is_plural(thing) == (word != "it")), "")

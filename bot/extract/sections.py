@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from bot.extract.data import load_table
 from bot.extract.genres import YEAR, history_sections, is_manual, task_lists
@@ -117,7 +118,12 @@ class Place:
 
 
 def section_kind(title: str) -> str | None:
-    title = _TRIM.sub("", title[:200].lower().replace("’", "'"))
+    return _kind_of(title[:200])
+
+
+@lru_cache(256)
+def _kind_of(title: str) -> str | None:
+    title = _TRIM.sub("", title.lower().replace("’", "'"))
     return next((kind for kind, pattern in _KINDS.items() if pattern.search(title)), None)
 
 

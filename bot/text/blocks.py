@@ -36,6 +36,7 @@ _HTML_TAG = re.compile(
     re.IGNORECASE,
 )
 _HTML_STRIKE = re.compile(r"<(/?)(?:del|s|strike)>", re.IGNORECASE)
+_HTML_LINE_END = re.compile(r"</(?:summary|p|div|li|tr|td|th|h[1-6])>|<br ?/?>", re.IGNORECASE)
 _HTML_BREAK = re.compile(r"<br\b", re.IGNORECASE)
 
 
@@ -102,7 +103,10 @@ class _Words:
             self.unemphasised |= not self.emphasis and bool(piece.strip(" :\n"))
 
     def text(self) -> str:
-        lines = (" ".join(line.split()) for line in "".join(self.pieces).split("\n"))
+        joined = "".join(self.pieces)
+        if "\n" not in joined:
+            return " ".join(joined.split())
+        lines = (" ".join(line.split()) for line in joined.split("\n"))
         return "\n".join(line for line in lines if line)
 
 
@@ -252,7 +256,7 @@ class _Reader:
 
     def _html(self, span: Any) -> None:
         markup = "".join(self._take().pieces)
-        words = _Words([html.unescape(_HTML_TAG.sub("", _COMMENT.sub("", markup)))])
+        words = _Words([html.unescape(_HTML_TAG.sub("", _HTML_LINE_END.sub("\n", _COMMENT.sub("", markup))))])
         if text := words.text():
             kind: Kind = "code" if _HTML_CODE.match(markup) else "paragraph"
             self._add(kind, text, span["start"], span["end"], bold="<summary" in markup and "\n" not in text)

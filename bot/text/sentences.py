@@ -20,6 +20,8 @@ _SHORTEST_WRAP = 58
 
 def sentences(text: str) -> list[str]:
     """Each is one line. Code spans, abbreviations and short asides in brackets are never cut."""
+    if "\n" not in text and not _STOP.search(text):
+        return [line] if (line := text.strip()) else []
     return [sentence for thought in _thoughts(text) for sentence in _split(thought)]
 
 

@@ -57,6 +57,27 @@ def proposals(note):
         ("| Action | Status |\n|-|-|\n| Add a canary | open |\n| Rotate the key | Done |", "Add a canary", R),
         ("The search index is huge, so we should compress it.", "Compress the search index", R),
         ("- Set limits on the pods. We need to pick values.\n  - Check the logs", "Set limits on the pods", R),
+        ("Attendees: Kim, Lee\n\n- We need a dashboard for builds", "Add a dashboard for builds", D),
+        ("<details><summary>More</summary>We need to add a sitemap.</details>", "Add a sitemap", R),
+        (
+            "## Testing\n\nWhat helped was the board. We need to move it to our servers.",
+            "Move it to our servers (Testing)",
+            R,
+        ),
+        ("## March 2\n\n- Kim to update the proposal", "Update the proposal", R),
+        ("Kim would like to add a retry option.", "Add a retry option", R),
+        ("The consensus was to drop the feature flag.", "Drop the feature flag", R),
+        ("Our focus for March is offline editing.", "Work on offline editing", R),
+        ("The server does not support TLS yet.", "Support TLS in the server", D),
+        ("It might be nice if the bell flashed the icon.", "Make the bell flash the icon", A),
+        ("## What went wrong\n\n- It was hard to find the logs.", "Make it easier to find the logs", D),
+        ("The exporter should:\n\n- Keep the order of events", "Make the exporter keep the order of events", R),
+        ("## Roadmap\n\n### Offline mode\n\nFiles would be kept on the device.", "Add offline mode", D),
+        ("## Hardware keys\n\nWe want to require them for the VPN.", "Require hardware keys for the VPN", R),
+        ("## TODO\n\n- Timeouts are hard-coded. Make them configurable.", "Make timeouts configurable", R),
+        ("## TODO\n\n- GC is slow, rewrite it", "Rewrite GC", R),
+        ("## Long names\n\nWe aim to lift this restriction.", "Lift this restriction (Long names)", R),
+        ("## Audit logs\n\n- Kim\n  -\n- Lee to draft a proposal", "Draft a proposal (Audit logs)", R),
         ("We should add a sitemap.\n\n## Action items\n\n- Add the sitemap", "Add a sitemap", R),
     ],
 )
@@ -78,6 +99,10 @@ def test_one_item(note, name, confidence):
         "Agenda:\n\n- Review the snapshot proposal",
         "We should have started earlier. This should be fine. If we need to add a node, it takes a minute.",
         "To upgrade, replace the binary. You should see a new menu. Let us know what you think!",
+        "## Adding a migration\n\nCreate a file:\n\n```\ntouch a.sql\n```\n\nMigrations must be idempotent.",
+        "## Why not an ORM?\n\nWe need to control every query.",
+        "- Kim: we should sync offline\n- Lee: we might break users\n- Sam: I want to point out that it is alpha",
+        "Users should upgrade. This release needs Python 3.",
         "Release planning went well. Build times are shorter.",
         "```\nTODO: add a cache\n```\n\n<!-- We should add a cache -->",
     ],
@@ -90,6 +115,16 @@ def test_each_item_of_a_sentence_has_its_own_clause_and_owner():
     found = proposals("Sara is going to draft the guide and Ben will update the chart.")
     assert [(each.name, each.owner) for each in found] == [("Draft the guide", "Sara"), ("Update the chart", "Ben")]
     assert "chart" not in found[0].source_text
+
+
+def test_among_commands_a_bare_entry_is_work_too():
+    found = proposals("- rework the dialog\n- gapless playback\n- remove the tray icon\n- fix the seek bar")
+    assert "Add gapless playback" in [each.name for each in found]
+
+
+def test_a_fault_and_its_remedy_are_one_item_that_quotes_both():
+    note = "The nightly build is slow. We should cache the build layers."
+    assert [(each.name, each.source_text) for each in proposals(note)] == [("Cache the build layers", note)]
 
 
 def test_the_description_holds_the_sentences_and_entries_around_it():
@@ -123,6 +158,9 @@ def test_suggested_labels_become_the_repository_s_own():
         ("Meeting notes, 3 March", "Nothing came up.", False),
         ("Release notes are wrong", "Please fix the date. Also update the link.", False),
         ("Build takes 20 minutes", "We should cache the layers. We also need to split the tests.", False),
+        pytest.param(
+            "Thursday", "We talked.\n\n" * 400 + "## Action items\n- Add a map\n- Fix the date", True, id="long"
+        ),
         ("Brainstorm", None, False),
     ],
 )
