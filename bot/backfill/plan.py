@@ -6,6 +6,7 @@ from typing import Literal
 from bot.classify.classifier import classify
 from bot.classify.result import Evidence, Workflow
 from bot.config.repository import RepoConfig
+from bot.extract.notes import looks_like_notes
 from bot.github.events import Issue
 from bot.text.reading import read_issue
 
@@ -25,7 +26,8 @@ class Step:
 
 def plan(issue: Issue, config: RepoConfig, fixed_text: frozenset[str]) -> Step:
     others = tuple(name for name in issue.label_names if not config.labels.meaning(name))
-    evidence = Evidence(others, issue.type.name if issue.type else None)
+    is_notes = looks_like_notes(issue.title, issue.body)
+    evidence = Evidence(others, issue.type.name if issue.type else None, is_notes=is_notes)
     result = classify(read_issue(issue.title, issue.body, fixed_text), evidence, rules=config.classifier == "rules")
     author = issue.user
     action: Action

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 from collections import Counter
 from contextlib import aclosing
 from dataclasses import asdict
@@ -33,7 +34,7 @@ _OUTCOMES: dict[Action, str] = {
 
 
 class BackfillSettings(Settings):
-    token: SecretStr | None = Field(None, validation_alias=AliasChoices("GITHUB_TOKEN", "GH_TOKEN"))
+    token: SecretStr | None = Field(None, validation_alias=AliasChoices("GH_TOKEN", "GITHUB_TOKEN"))
 
 
 @click.command()
@@ -48,13 +49,26 @@ def backfill(repository: str, apply: bool, limit: int | None, form: str) -> None
     """
     full_name = repository_name(repository)
     try:
-        steps = asyncio.run(_run(from_environment(BackfillSettings), full_name, apply, limit))
+        steps = asyncio.run(_run(_settings(), full_name, apply, limit))
     except GitHubError as error:
         raise UserError(_explained(error, full_name, apply)) from error
     if form == "json":
         click.echo(json.dumps({"issues": [asdict(step) for step in steps]}))
     else:
         _print(steps)
+
+
+def _settings() -> BackfillSettings:
+    """The command may be run in anyone's checkout, whose files must not choose where the user's token goes."""
+    settings = from_environment(BackfillSettings)
+    is_own_token = os.environ.get("GH_TOKEN") or os.environ.get("GITHUB_TOKEN")
+    is_usual = settings.github_api_url == Settings.model_fields["github_api_url"].default
+    if is_own_token and not is_usual and not os.environ.get("GITHUB_API_URL"):
+        raise UserError(
+            f"A file in this folder sets GITHUB_API_URL to {settings.github_api_url!r}. "
+            "To send your token there, set GITHUB_API_URL in the environment too."
+        )
+    return settings
 
 
 async def _run(settings: BackfillSettings, full_name: str, apply: bool, limit: int | None) -> list[Step]:

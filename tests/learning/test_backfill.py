@@ -161,3 +161,13 @@ def test_2000_issues_survive_a_kill_and_a_rate_limit(github, repo, sam, environm
 def _started(repo, environment):
     command = [sys.executable, "-m", "bot", "backfill", repo.full_name, "--apply"]
     return subprocess.Popen(command, env=os.environ | environment, stderr=subprocess.PIPE, text=True)
+
+
+def test_a_checkouts_env_file_cannot_redirect_the_users_token(github, repo, backfill, tmp_path):
+    (tmp_path / ".env").write_text(f"GITHUB_API_URL={github.url}\n")
+    github.calls.clear()
+
+    result = backfill(repo.full_name, GITHUB_API_URL=None)
+
+    assert (result.exit_code, list(github.calls)) == (1, [])
+    assert "set GITHUB_API_URL in the environment" in result.stderr
