@@ -1,5 +1,8 @@
 """`triagist demo`."""
 
+import io
+import sys
+
 import click
 
 
@@ -16,4 +19,6 @@ def demo(title: str | None, body: str | None, details: bool) -> None:
 
     if body is not None and title is None:
         raise click.UsageError("--body needs a TITLE.")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal or pipe takes emoji.
     play(title, body, unfold=details)

@@ -23,6 +23,10 @@ UNPACED = {"WRITES_PER_MINUTE": "100000000", "WRITES_PER_HOUR": "1000000000"}
 _INHERITED = ("PATH", "HOME", "LANG", "TMPDIR", "SYSTEMROOT", "PYTHONPATH", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 
 
+class NotStarted(RuntimeError):
+    pass
+
+
 class ServerProcess:
     def __init__(self, github: Sandbox, folder: Path, environment: Mapping[str, str] | None = None) -> None:
         with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -62,7 +66,7 @@ class ServerProcess:
                 else:
                     self.github.webhooks.url = self.webhook_url
                     return
-        raise RuntimeError(f"The server did not start:\n{self.log}")
+        raise NotStarted(f"The server did not start:\n{self.log}")
 
     def stop(self) -> int:
         self.process.send_signal(signal.SIGTERM)
@@ -84,7 +88,7 @@ class ServerProcess:
         """Wait until every delivery is handled, with the retries it needs and the work due `within` seconds."""
         deadline = time.monotonic() + timeout
         while True:
-            self.github.webhooks.wait()
+            self.github.webhooks.wait(timeout)
             delivered, now = len(self.github.webhooks.deliveries), time.time()
             is_soon = ((jobs.c.failures > 0) | (jobs.c.kind == EVENT)) & (jobs.c.due_at < now + 20)
             pending = sa.select(jobs.c.kind, jobs.c.error).where(
@@ -92,7 +96,7 @@ class ServerProcess:
             )
             with self.database.connect() as db:
                 waiting = db.execute(pending.limit(5)).all()
-            self.github.webhooks.wait()
+            self.github.webhooks.wait(timeout)
             if not waiting and delivered == len(self.github.webhooks.deliveries):
                 return
             if time.monotonic() > deadline:

@@ -42,3 +42,15 @@ def test_a_title_of_ones_own_is_shown_as_typed_even_if_it_says_nothing():
 def test_a_title_that_github_would_refuse_gets_its_reason():
     result = demo("x" * 300)
     assert (result.exit_code, "maximum is 256 characters" in result.output) == (1, True)
+
+
+def test_a_server_that_cannot_start_gives_its_reason(monkeypatch):
+    monkeypatch.setattr("bot.sandbox.demo.story.UNPACED", {"WRITES_PER_HOUR": "many"})
+    result = demo()
+    assert result.exit_code == 1
+    assert_in_order(result.stderr, "The server did not start", "WRITES_PER_HOUR")
+
+
+def test_a_terminal_without_emoji_gets_the_story_too():
+    result = CliRunner(charset="ascii").invoke(main, ["demo", "Fix crash on save"], catch_exceptions=False)
+    assert_in_order(result.stdout, "maya reacted ?", "opened pull request #2")

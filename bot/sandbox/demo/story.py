@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from bot.errors import UserError
 from bot.sandbox import Comment, Issue, Refusal, Repository, Sandbox
 from bot.sandbox.demo.transcript import Transcript
-from bot.sandbox.process import UNPACED, ServerProcess
+from bot.sandbox.process import UNPACED, NotStarted, ServerProcess
 
 FILES = {
     "README.md": "# Shop\n",
@@ -30,6 +30,13 @@ Orders are up 12% since the redesign.
 
 
 def play(title: str | None, body: str | None, *, unfold: bool) -> None:
+    try:
+        _play(title, body, unfold)
+    except (NotStarted, TimeoutError) as error:
+        raise UserError(f"The demo stopped. {error}".rstrip()) from None
+
+
+def _play(title: str | None, body: str | None, unfold: bool) -> None:
     with TemporaryDirectory(prefix="triagist-demo-") as folder, Sandbox() as github:
         repository = github.repository("acme/shop", FILES, installed=False)
         transcript = Transcript(github, repository, unfold)
