@@ -9,6 +9,7 @@ import click
 from bot.errors import UserError
 
 TEXT_FILE = click.File(encoding="utf-8-sig")
+_EXPECTED = "Write one JSON object a line, or one array of them, and nothing else."
 
 
 def read_text(file: TextIO) -> str:
@@ -19,22 +20,31 @@ def read_text(file: TextIO) -> str:
 
 
 def read_rows(file: TextIO, *required: str) -> Iterator[dict[str, Any]]:
-    """Each object of a JSON Lines file. `title` and `body` are always strings; empty rows are skipped."""
+    """Each object of a JSON Lines file, or of one JSON array. `title` and `body` are always strings."""
     try:
         for number, line in enumerate(file, 1):
-            if line.strip():
-                yield _row(line, f"{file.name}, line {number}", required)
+            if line.lstrip().startswith("["):  # as `gh issue list --json` writes
+                for place, item in enumerate(_parsed(line + file.read(), file, number), 1):
+                    yield _row(item, f"{file.name}, item {place}", required)
+            elif line.strip():
+                yield _row(_parsed(line.rstrip(), file, number), f"{file.name}, line {number}", required)
     except UnicodeDecodeError as error:
         raise _not_utf8(file) from error
 
 
-def _row(line: str, place: str, required: tuple[str, ...]) -> dict[str, Any]:
+def _parsed(text: str, file: TextIO, first_line: int) -> Any:
     try:
-        parsed = json.loads(line)
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        place = f"{file.name}, line {first_line + error.lineno - 1}"
+        raise UserError(f"{place}: not valid JSON at column {error.colno}. {_EXPECTED}") from error
     except (ValueError, RecursionError) as error:
-        raise UserError(f"{place}: not valid JSON ({error})") from error
+        raise UserError(f"{file.name}, line {first_line}: a number is too long, or the nesting too deep") from error
+
+
+def _row(parsed: object, place: str, required: tuple[str, ...]) -> dict[str, Any]:
     if not isinstance(parsed, dict):
-        raise UserError(f"{place}: expected one JSON object a line")
+        raise UserError(f"{place}: not an object. {_EXPECTED}")
     row = {key.strip().lower(): value for key, value in parsed.items()}
     if "title" not in row and "body" not in row:
         raise UserError(f'{place}: needs a "title" or a "body"')
