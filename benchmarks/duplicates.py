@@ -20,7 +20,6 @@ from bot.similar.terms import HASH_SHIFT, issue_terms
 from bot.store import similar
 from bot.store.database import create_engine
 from bot.store.schema import metadata
-from bot.text.reading import read_issue
 
 SIZES = (500, 5_000, 50_000)
 QUERIES = 200
@@ -50,7 +49,7 @@ def measure(engine, size, rows, known):
     queries, wholes = [], []
     for number, row in enumerate(rows[-QUERIES:], size):
         started = time.process_time()
-        terms = issue_terms(read_issue(row["title"], row["body"]))
+        terms = issue_terms(row["title"], row["body"] or "")
         found = copy.index.nearest(terms, 3, number)
         queries.append(time.process_time() - started)
         with engine.begin() as db:
@@ -69,7 +68,7 @@ def measure(engine, size, rows, known):
 def main(path, address=None):
     with Path(path).open(encoding="utf-8") as lines, tempfile.TemporaryDirectory() as folder:
         rows = [json.loads(line) for line in lines]
-        known = [issue_terms(read_issue(row["title"], row["body"])) for row in rows[:-QUERIES]]
+        known = [issue_terms(row["title"], row["body"] or "") for row in rows[:-QUERIES]]
         engine = create_engine(address or f"sqlite:///{folder}/index.db")
         metadata.create_all(engine, [similar.issue_indexes, similar.indexed_issues])
         print("| Issues | Query, median | Query, p99 | Query and indexing | First load | Index | Peak while loading |")

@@ -15,10 +15,11 @@ from bot.store import similar
 
 
 @on_command("similar", Role.AUTHOR, {"/similar [words]": "List the issues most like this one, or like those words"})
-async def list_similar(ctx: Context, command: Command) -> None:
+async def list_similar(ctx: Context, command: Command) -> bool:
     if not ctx.config.features.duplicates:
         raise UserError("Duplicate search is switched off here, by `features.duplicates`.")
     await reply(ctx, command, similar_issues(*await nearest_issues(ctx, command.issue, command.arguments)))
+    return True
 
 
 @on_event("issues", "opened", "edited", "closed", "reopened")

@@ -11,7 +11,6 @@ from bot.errors import UserError
 from bot.similar.index import Index
 from bot.similar.likely import MEMORY, MENTIONS, bar, likely
 from bot.similar.terms import issue_terms
-from bot.text.reading import read_issue
 
 
 @click.command()
@@ -26,7 +25,7 @@ def similar(batch: TextIO, top: int) -> None:
     for position, row in enumerate(read_rows(batch, "id")):
         if str(row["id"]) in seen:
             raise UserError(f"{batch.name}: the id {row['id']} is used twice")
-        terms = issue_terms(read_issue(row["title"], row["body"]))
+        terms = issue_terms(row["title"], row["body"])
         neighbours = index.nearest(terms, top, position)
         shown = likely(neighbours, bar(best_scores))
         found = [{"id": ids[near.number], "score": round(near.score, 3), "shown": near in shown} for near in neighbours]

@@ -60,7 +60,8 @@ class Features:
 
 def features_of(title: str, body: str | None) -> Features:
     title = normalize("NFKC", title[:300])
-    body = normalize("NFKC", "\n".join((body or "").lstrip("\ufeff").splitlines()))[:BODY_CHARACTERS]
+    body = "\n".join((body or "").lstrip("\ufeff").splitlines())[:BODY_CHARACTERS]
+    body = normalize("NFKC", body)[:BODY_CHARACTERS]  # One character can become eighteen.
     lines = [" ".join(line.split()) for line in body.lower().splitlines() if line.strip()]
     text = "\n".join(lines)
     reading = read_issue(title, body)

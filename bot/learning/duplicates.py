@@ -17,7 +17,6 @@ from bot.similar.likely import COVERING, MENTIONS, bar, likely
 from bot.similar.terms import Terms, issue_terms
 from bot.store import similar
 from bot.store.similar import Entry
-from bot.text.reading import read_issue
 
 LISTED = 5
 PAGES_A_TURN = 10
@@ -90,7 +89,7 @@ async def fill_index(ctx: Context) -> None:
 
 
 def _terms(ctx: Context, title: str, body: str) -> Terms:
-    return issue_terms(read_issue(title, body, ctx.repo.fixed_text))
+    return issue_terms(title, body, ctx.repo.fixed_text)
 
 
 def _entry(issue: Issue, terms: Terms, best_score: float | None = None) -> Entry:

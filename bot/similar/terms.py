@@ -10,7 +10,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.text.reading import Reading
+from bot.text.reading import read_issue
 from bot.text.words import stem
 
 # One number per term: its hash in the high half, then room for the index to say whose it is, a title mark and a weight.
@@ -18,6 +18,7 @@ Terms = NDArray[np.uint64]
 HASH_SHIFT = 32
 IN_TITLE = 0x80
 WEIGHT = 0x7F
+BODY_CHARACTERS = 16_000
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f"  # Japanese, Chinese and Thai put no spaces between words
 _WORD = re.compile(rf"\d++(?:[.-]\d++)++|[^\W_{_UNSPACED}]++|[{_UNSPACED}]++")
@@ -34,10 +35,11 @@ _FILLER = frozenset(
 )
 
 
-def issue_terms(reading: Reading) -> Terms:
+def issue_terms(title: str, body: str, fixed_text: frozenset[str] = frozenset()) -> Terms:
     """Sorted. A long text keeps its first terms: authors say what matters first, and the index stays small."""
+    reading = read_issue(title[:300], body[:BODY_CHARACTERS], fixed_text)
     weights: dict[int, float] = {}
-    _add(weights, reading.title[:300], weight=12, until=40)
+    _add(weights, reading.title, weight=12, until=40)
     titled = set(weights)
     _add(weights, reading.prose[:4000], weight=4, until=72)
     _add(weights, reading.logs[:2000], weight=2, until=96)

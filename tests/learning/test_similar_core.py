@@ -9,11 +9,10 @@ from bot.cli.main import main
 from bot.similar.index import Index
 from bot.similar.likely import HIGHEST_BAR, LOWEST_BAR, bar
 from bot.similar.terms import issue_terms
-from bot.text.reading import read_issue
 
 
 def terms(title, body=""):
-    return issue_terms(read_issue(title, body))
+    return issue_terms(title, body)
 
 
 @pytest.fixture
