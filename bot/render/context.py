@@ -52,12 +52,12 @@ def _place(file: CodeLocation) -> str:
 
 
 def _findings(code: CodeContext, show: Callable[[str], str]) -> list[str]:
+    is_absent = code.component_found is False and not (code.errors_found or code.stack_trace_verified)
     findings = [
         (code.components, f"Found in the code: {', '.join(map(show, code.components))}"),
-        (code.component_found is False, "Nothing that the issue names was found in the code"),
+        (is_absent, "Nothing that the issue names was found in the code"),
         (code.errors_found, f"Error messages in the code: {', '.join(map(show, code.errors_found))}"),
         (code.stack_trace_verified, "The stack trace matches the code"),
-        (code.exception_handling_found, "That file handles exceptions"),
         (code.git_history_relevant, f"That code changed in the last {RECENT_DAYS} days"),
         (code.project_docs, f"Project docs: {', '.join(map(show, code.project_docs))}"),
     ]

@@ -1,5 +1,6 @@
 """Azure DevOps work items."""
 
+import asyncio
 import re
 from base64 import b64encode
 from contextlib import suppress
@@ -54,15 +55,17 @@ async def fetch(binding: Binding, reference: Reference) -> Ticket:
         with suppress(Unreadable):  # The item alone is enough to classify.
             url = f"{api}/{project}/_apis/wit/workItems/{reference.id}/comments?{query}"
             comments = (await get_json(url, headers, _Comments)).comments
+    contents = ((item.field(name), item.formats.get(name, "html")) for name in _TEXT_FIELDS)
+    fields = [await _text(*content) for content in contents]
     return Ticket(
         Reference("azure-devops", reference.id),
         f"{binding.url}/{project}/_workitems/edit/{reference.id}",
         item.field("System.Title"),
-        "\n\n".join(filter(None, (_text(item.field(name), item.formats.get(name, "html")) for name in _TEXT_FIELDS))),
+        "\n\n".join(filter(None, fields)),
         tuple(tag.strip() for tag in item.field("System.Tags").split(";") if tag.strip()),
         item.field("System.WorkItemType") or None,
         item.field("System.State") or None,
-        tuple(_text(comment.text, comment.format) for comment in comments),
+        tuple([await _text(comment.text, comment.format) for comment in comments]),
     )
 
 
@@ -70,5 +73,5 @@ def _current(url: str) -> str:
     return _OLD_ADDRESS.sub(r"https://dev.azure.com/\1", url)
 
 
-def _text(content: str, format: str) -> str:
-    return content if format.lower() == "markdown" else read_html(content).text
+async def _text(content: str, format: str) -> str:
+    return content if format.lower() == "markdown" else (await asyncio.to_thread(read_html, content)).text

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bot.classify.record import IssueSource
 from bot.classify.result import Classification, Evidence
 from bot.text.reading import Reading, read_issue
-from bot.text.references import Reference, other_words, says_nothing_else, without_references
+from bot.text.references import MAX_SHORT_TEXT, Reference, other_words, says_nothing_else, without_references
 
 MAX_DESCRIPTION = 30_000
 # Discussion drifts, so comments get less room than the description.
@@ -63,6 +63,7 @@ class Link:
             return result
         return replace(
             result,
+            task_type="development",  # What a model makes of a bare key means nothing.
             confidence=min(result.confidence, UNREAD_CONFIDENCE),
             reasoning="The linked ticket could not be read, and nothing else describes the work.",
             special_case="vague",
@@ -76,16 +77,19 @@ def link_to(reference: Reference, ticket: Ticket | None, own: Reading) -> Link:
     if ticket is None:
         return Link(reference, None, own)
     theirs = read_issue(ticket.title[:300], ticket.description[:MAX_DESCRIPTION])
-    comments = [
-        read_issue("", comment[:MAX_DESCRIPTION]).prose[:MAX_COMMENT] for comment in ticket.comments[:MAX_COMMENTS]
-    ]
-    own_title, own_prose = (
-        without_references(text).strip(" :-–[]()") if other_words(text) else "" for text in (own.title, own.prose)
-    )
+    openings = (comment[: 10 * MAX_COMMENT] for comment in ticket.comments[:MAX_COMMENTS])
+    comments = [read_issue("", opening).prose[:MAX_COMMENT] for opening in openings]
+    own_title, own_prose = _besides_references(own.title), _besides_references(own.prose)
     # "Fix PROJ-456" is no title, but "PROJ-456: speed up search" is the user's own summary and leads.
     title, second = (own_title, theirs.title) if len(other_words(own_title)) > 1 else (theirs.title, own_title)
     prose = _paragraphs([second, own_prose, theirs.prose, *comments])
     return Link(reference, ticket, Reading(title, prose, _paragraphs([own.logs, theirs.logs])))
+
+
+def _besides_references(text: str) -> str:
+    if len(text) > MAX_SHORT_TEXT:  # Its references are mere mentions, and may be thousands.
+        return text
+    return without_references(text).strip(" :-–[]()") if other_words(text) else ""
 
 
 def _paragraphs(texts: Iterable[str]) -> str:

@@ -122,7 +122,7 @@ def test_a_sign_in_page_or_a_refusal_asks_for_a_description(follow, tracker, bys
     tracker.serve("/_apis/wit/workitems/5", "<title>Sign in</title>", status, location=bystander.url)
     link = follow("AB#5", type="azure-devops", url=tracker.url, token="secret")
     result = link.classified(classify(link.reading))
-    assert (result.level(), result.special_case) == ("low", "vague")
+    assert (result.task_type, result.level(), result.special_case) == ("development", "low", "vague")
     assert result.question.startswith("I could not read AB#5. Could you describe")
     assert "Could not read AB#5: 127.0.0.1 answered" in capsys.readouterr().err
 
