@@ -23,6 +23,7 @@ def term_groups(seen: Signals) -> list[tuple[set[str], float]]:
 
 def _cues(seen: Signals) -> set[str]:
     cues = {"bias", f"type {seen.task_type}", f"length {min(len(seen.prose.words).bit_length(), 8) // 2}"}
+    cues.add(f"title length {min(len(seen.title.words) // 3, 5)}")
     if seen.has_logs:
         cues.add("logs")
     lead = " ".join(seen.prose.words[:30])

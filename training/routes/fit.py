@@ -22,10 +22,12 @@ from training.routes.rows import MEANINGS, WRITTEN, Row
 FEWEST_ISSUES, FEWEST_PROJECTS = 3, 2  # rarer terms identify a project, or an issue, and not a kind of work
 AGENT_C, COMPLEXITY_C, FLAG_C = 1.0, 0.3, 0.5
 AGENT_BALANCE, COMPLEXITY_BALANCE = 0.3, 0.6  # 0 keeps the labels' own shares, 1 weighs all classes the same
-MEANING = {"t": 1.0, "p": 0.5}  # how much the meanings of the title's and the prose's words count beside the terms
+MEANING = {"t": 0.8, "p": 0.4}  # how much the meanings of the title's and the prose's words count beside the terms
 # Added to the log-odds, since a missed risk costs more than a needless escalation. The larger ones are for the flags
 # that the labelled issues, mostly from developer tools, hold fewer of than products do.
-FLAG_SHIFTS = {"AUTH": 0.6, "AUTHZ": 1.6, "DATA_MODEL": 1.8, "AUDIT_SEC": 0.6, "EXT_SYSTEM": 1.6}
+FLAG_SHIFTS = {"AUTH": 1.0, "AUTHZ": 1.8, "DATA_MODEL": 2.0, "AUDIT_SEC": 1.0, "EXT_SYSTEM": 1.4}
+# Likewise for the classes that a product's tracker holds more of.
+CLASS_SHIFTS = {"quick": 0.45, "ui-ux-designer": 0.5, "architect": 0.8, "planner": 1.0, "researcher": -0.4}
 STRONG_TITLE_SHIFT = 1.0  # a title that names a risk outright needs more against it than the penalty on weights leaves
 SMALLEST_WEIGHT = 12
 
@@ -38,6 +40,9 @@ def fit(rows: Sequence[Row]) -> Weights:
         {term: value for terms, value in term_groups(read_signals(row.reading, row.task_type)) for term in terms}
         for row in rows
     ]
+    for row, vector in zip(rows, vectors, strict=True):
+        if row.project == WRITTEN:  # or their short bodies would be taken for a sign of the classes that they favour
+            vector[WRITTEN] = 1
     common = _common_terms(rows, vectors)
     meanings = _meanings()
     vectorizer = DictVectorizer().fit([dict.fromkeys([*common, *meanings], 1)])
@@ -49,11 +54,13 @@ def fit(rows: Sequence[Row]) -> Weights:
         | _classes(seen, [row.complexity for row in rows], COMPLEXITY_C, COMPLEXITY_BALANCE)
         | _flags(seen, rows, common)
     )
+    for name, shift in (FLAG_SHIFTS | CLASS_SHIFTS).items():
+        columns[name][0] += shift
     table = np.rint(SCALE * (basis @ np.array([columns[name] for name in COLUMNS]).T)).astype(int).tolist()
     return {
         term: " ".join(map(str, row))
         for term, row in zip(terms, table, strict=True)
-        if max(map(abs, row)) >= SMALLEST_WEIGHT
+        if max(map(abs, row)) >= SMALLEST_WEIGHT and term != WRITTEN
     }
 
 
@@ -91,7 +98,7 @@ def _basis(terms: list[str], common: list[str], meanings: dict[str, Matrix]) -> 
 def _regression(seen: Matrix, labels: Sequence[object], c: float, balance: float) -> Matrix:
     shares = Counter(labels)
     weights = np.array([shares[label] ** -balance for label in labels])
-    model = LogisticRegression(C=c, max_iter=500).fit(seen, labels, sample_weight=weights / weights.mean())
+    model = LogisticRegression(C=c, max_iter=500, tol=3e-4).fit(seen, labels, sample_weight=weights / weights.mean())
     model.coef_[:, 0] += model.intercept_
     return model.coef_
 
@@ -117,6 +124,5 @@ def _flags(seen: Matrix, rows: Sequence[Row], common: list[str]) -> dict[str, Ma
     columns = dict(zip(FORCING_FLAGS, fitted[len(places) :].reshape(len(FORCING_FLAGS), -1), strict=True))
     for flag, column in columns.items():
         column[: len(common)] += fitted[sharing[flag]]
-        column[0] += FLAG_SHIFTS[flag]
         column[common.index(f"title {flag} strong")] += STRONG_TITLE_SHIFT
     return {str(flag): column for flag, column in columns.items()}
