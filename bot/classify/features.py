@@ -15,7 +15,6 @@ from bot.text.words import BREAKS, stated_words, stem
 
 TITLE_LIMIT = 300
 PROSE_LIMIT = 1_500  # authors say what they want early; the rest is detail that misleads
-IN_TITLE = "t "
 _LEAD_WORDS = 35
 
 _TABLES = tomllib.loads(Path(__file__).with_name("concepts.toml").read_text(encoding="utf-8"))
@@ -36,7 +35,7 @@ _ERROR_LOG = re.compile(r"rror|ERROR|xception|Traceback|panic|FATAL|[Ff]ail|[Ss]
 def word_form(word: str) -> str:
     if word[0].isdigit() or (word[0] == "v" and word[1:].isdigit()):
         return "0.0" if "." in word or word[0] == "v" else "0" if word.isdigit() else "0x"
-    return word if word in _OWN_MEANING else stem(word)
+    return intern(word if word in _OWN_MEANING else stem(word))
 
 
 _CONCEPTS = Phrases(
@@ -83,36 +82,32 @@ def features(reading: Reading) -> Features:
     )
 
 
-def term_groups(seen: Features) -> list[tuple[set[str], float]]:
-    """Groups of terms, each with the value that its terms take.
+def term_groups(seen: Features) -> list[tuple[str, set[str], float]]:
+    """Each group's name, its terms, and the value that they take.
 
     A word counts for less in a long text. A cue (a concept and its place, a tag, a log) always counts the same.
     """
     title, prose = seen.title.forms, seen.prose.forms
-    in_title = {IN_TITLE + form for form in title}
-    in_title.update([f"{IN_TITLE}{a} {b}" for a, b in pairwise(["^", *title[seen.opening :], "$"])])
-    words = {*title, *prose} - BREAKS
-    lead = {f"l {form}" for form in prose[:_LEAD_WORDS]}
+    in_title = {*title, *map(" ".join, pairwise(["^", *title[seen.opening :], "$"]))}
+    words = {*title, *prose}
+    words -= BREAKS
+    lead = set(prose[:_LEAD_WORDS])
     pieces = set(chain.from_iterable(map(_pieces, seen.title.words)))
     return [
-        (in_title, 2 / sqrt(len(in_title) + 4)),
-        (words, 2 / sqrt(len(words) + 10)),
-        (lead, 1.6 / sqrt(len(lead) + 10)),
-        (pieces, 2 / sqrt(len(pieces) + 20)),
-        ({f"dense {name}" for name, _, _ in seen.prose.concepts}, 2.8 / sqrt(len(prose) + 10)),
-        (_cues(seen), 0.35),
+        ("title", in_title, 2 / sqrt(len(in_title) + 4)),
+        ("word", words, 2 / sqrt(len(words) + 10)),
+        ("lead", lead, 1.6 / sqrt(len(lead) + 10)),
+        ("piece", pieces, 2 / sqrt(len(pieces) + 20)),
+        ("density", {name for name, _, _ in seen.prose.concepts}, 2.8 / sqrt(len(prose) + 10)),
+        ("cue", _cues(seen), 0.35),
     ]
-
-
-def terms(reading: Reading) -> set[str]:
-    return {term for group, _ in term_groups(features(reading)) for term in group}
 
 
 @lru_cache(maxsize=4_000)
 def _pieces(word: str) -> tuple[str, ...]:
     """Each four letters, which also say something of misspelt, joined and unknown words."""
     marked = f"<{word[:24]}>"
-    return tuple([intern(f"~ {marked[at : at + 4]}") for at in range(len(marked) - 3)])
+    return tuple([intern(marked[at : at + 4]) for at in range(len(marked) - 3)])
 
 
 def _passage(text: str) -> Passage:
@@ -126,7 +121,7 @@ def _passage(text: str) -> Passage:
 
 def _cues(seen: Features) -> set[str]:
     in_title = sorted({name for name, _, _ in seen.title.concepts})
-    cues = {f"title {name}" for name in in_title} | {f"both {a} {b}" for a, b in combinations(in_title, 2)}
+    cues = {*[f"title {name}" for name in in_title], *[f"both {a} {b}" for a, b in combinations(in_title, 2)]}
     for name, start, end in seen.title.concepts:
         if start <= seen.opening:
             cues.add(f"first {name}" if start == seen.opening else f"tag {name}")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from math import exp
 from pathlib import Path
+from sys import intern
 
 import orjson
 
@@ -13,26 +14,31 @@ from bot.classify.result import WORKFLOWS
 OUTCOMES = (*WORKFLOWS, "question")  # a support question is none of the five, so it takes probability from them
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 WEIGHT_UNIT = 0.01  # weights are stored as whole hundredths
-BIAS = "(bias)"
+BIAS = ("cue", "(bias)")  # the group and the term that every issue has
 
+_STEPS = 4_096  # a term's value is rounded to these, since packed rows multiply by whole numbers only
 _PACKING = Packing(len(OUTCOMES))
 
 
 class Model:
-    def __init__(self, weights: dict[str, list[int]]) -> None:
-        self.terms = {term: _PACKING.pack(row) for term, row in weights.items()}
-        self._bias = [weight * WEIGHT_UNIT for weight in weights[BIAS]]
+    def __init__(self, weights: dict[str, dict[str, list[int]]]) -> None:
+        # Interned like the words that are looked up, so that a match needs no comparison of letters.
+        self.groups = {
+            group: dict(zip(map(intern, rows), map(_PACKING.pack, rows.values()), strict=True))
+            for group, rows in weights.items()
+        }
 
-    def scores(self, groups: Iterable[tuple[Iterable[str], float]]) -> list[float]:
-        scores = self._bias
-        for terms, value in groups:
-            unit = value * WEIGHT_UNIT
-            scores = [score + total * unit for score, total in zip(scores, self.totals(terms), strict=True)]
-        return list(scores)
+    def scores(self, groups: Iterable[tuple[str, Iterable[str], float]]) -> list[float]:
+        packed = [self._sum(group, terms) * round(value * _STEPS) for group, terms, value in groups]
+        packed.append(self.groups[BIAS[0]][BIAS[1]] * _STEPS)
+        return [total * WEIGHT_UNIT / _STEPS for total in _PACKING.totals(packed)]
 
-    def totals(self, terms: Iterable[str]) -> tuple[int, ...]:
+    def totals(self, **groups: Iterable[str]) -> tuple[int, ...]:
         """How far these terms raise each outcome above the average one."""
-        return _PACKING.totals(filter(None, map(self.terms.get, terms)))
+        return _PACKING.totals(map(self._sum, groups, groups.values()))
+
+    def _sum(self, group: str, terms: Iterable[str]) -> int:
+        return sum(filter(None, map(self.groups[group].get, terms)))
 
 
 @cache

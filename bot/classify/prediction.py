@@ -15,11 +15,11 @@ Adapter = Callable[[tuple[float, ...]], Sequence[float]]
 
 # Log-odds, set by judgement: the training issues come without labels or code. People call slowness and
 # documentation gaps "bug" too, so a label for development says less than any other.
-_LABEL, _DEVELOPMENT_LABEL, _TITLE_TAG, _FOUND_IN_CODE = 2.0, 0.5, 1.0, 0.5
+_LABEL, _DEVELOPMENT_LABEL, _TITLE_TAG, _FOUND_IN_CODE = 3.0, 0.5, 1.0, 0.5
 _UNREADABLE_CEILING, _QUESTION_CEILING = 40, 65
 _CHANCE = 100 // len(WORKFLOWS)
 _MOST_KEYWORDS = 6
-_TELLING = 40  # hundredths of log-odds
+_TELLING = 25  # hundredths of log-odds
 
 _KEYWORDS = {workflow: Phrases({workflow: TABLES["keywords"][workflow]}, word_form) for workflow in WORKFLOWS}
 
@@ -48,7 +48,7 @@ def predict(reading: Reading, evidence: Evidence, adapt: Adapter | None) -> Clas
             reasons.append("This repository's past decisions adjusted the confidence.")
     if probabilities[second] >= 0.1:
         reasons.append(f"Next most likely: {WORKFLOWS[second]}.")
-    if not is_readable(reading, model.terms):
+    if not is_readable(reading, model.groups["word"]):
         confidence = min(confidence, _UNREADABLE_CEILING)
         reasons = ["The model reads English only and knows too few of these words, so this is a guess."]
     elif question > 0.3 or asks_for_help(reading, seen, winner):
@@ -81,7 +81,9 @@ def _keywords(model: Model, seen: Features, winner: Workflow) -> dict[str, bool]
                 covered = end
                 end -= passage.words[end - 1] in ("a", "an", "the")
                 forms = passage.forms[start:end]
-                counted = model.totals([f"{place} {name}", f"any {name}", *forms])[WORKFLOWS.index(winner)] > 0
+                cues = (f"{place} {name}", f"any {name}")
+                totals = model.totals(cue=cues, word=forms, title=forms if place == "title" else ())
+                counted = totals[WORKFLOWS.index(winner)] > 0
                 found.setdefault(" ".join(forms), (" ".join(passage.words[start:end]), counted))
     return dict(found.values())
 
@@ -89,7 +91,7 @@ def _keywords(model: Model, seen: Features, winner: Workflow) -> dict[str, bool]
 def _telling_words(seen: Features, winner: Workflow) -> list[str]:
     model, column = shipped_model(), WORKFLOWS.index(winner)
     weights = {
-        word: model.totals([f"t {form}", form])[column]
+        word: model.totals(title=[form], word=[form])[column]
         for word, form in zip(seen.title.words, seen.title.forms, strict=True)
         if len(word) > 3 and word not in COMMON_WORDS
     }
@@ -98,7 +100,7 @@ def _telling_words(seen: Features, winner: Workflow) -> list[str]:
 
 def _account(winner: Workflow, keywords: dict[str, bool], evidence: list[str], seen: Features) -> str:
     signs = [f'"{keyword}"' for keyword, counted in keywords.items() if counted][:3] + evidence
-    if seen.error_log and winner == "development" and shipped_model().totals(["error log"])[0] > 0:
+    if seen.error_log and winner == "development" and shipped_model().totals(cue=["error log"])[0] > 0:
         signs.append("a pasted error")
     if not signs and (words := _telling_words(seen, winner)):
         return f"No keyword decided it; of the title's words, {' and '.join(words)} counted most towards {winner}."

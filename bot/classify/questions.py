@@ -11,9 +11,10 @@ _ENDS = 600  # people ask at the start, or after they have told their story
 # Asked by someone who wants to be told, whatever the title says.
 _ASKS_TO_BE_TOLD = (
     r"(?:what )?am i (?:doing|missing)|(?:what|where) (?:i am|i'm) doing wrong|did i (?:miss|mess|do)"
-    r"|what (?:do |should |can )?i (?:have to |need to )?do\?|please advi[sc]e|point me (?:to|in)"
+    r"|what (?:do |should |can )?i (?:have to |need to )?do\?|please (?:advi[sc]e|help)"
+    r"|point me (?:to|in)|why can'?t i\b"
     r"|(?:can|could|would) (?:you|u|(?:some|any) ?(?:one|body))(?: guys| please|,)* "
-    r"(?:help|tell|explain|show me|point|guide|advise|suggest|share|give)"
+    r"(?:help|tell|explain|show me|point|guide|advise|suggest|share|give|indicate)"
 )
 _ASKS_HOW = (
     r"how (?:(?:do|can|could|would|should) (?:i|you|one)|i can|to [^.?\n]{1,100}\?)"
@@ -25,7 +26,7 @@ _QUESTION_TITLE = re.compile(
     rf"\b(?:{_ASKS_TO_BE_TOLD}|how (?:do|can|could|would|should) (?:i|you|one)|(?:please|pls|plz) help"
     r"|(?:does|has) (?:some|any)(?:one|body))\b"
     r"|^\W*(?:how to|question|help(?: needed| me| with|\W*$|[:!,\]])|need (?:some )?(?:help|advice)|q:|support:"
-    r"|is (?:there|it) (?:a way|any|possible|normal|safe)|(?:can|do|should) i|what(?:'s| is| does)"
+    r"|is (?:there|it) (?:a way|any|possible|normal|safe)|(?:can|do|should) i|why [^?]++\?|what(?:'s| is| does)"
     r"|where (?:is|are|can|do))"
 )
 _REQUEST = re.compile(
@@ -48,5 +49,5 @@ def asks_for_help(reading: Reading, seen: Features, winner: Workflow) -> bool:
     else:
         pattern = _TOLD_OR_HOW if _NAMES_WORK.isdisjoint(name for name, _, _ in seen.title.concepts) else _TOLD
     prose = reading.prose
-    ends = prose if len(prose) <= 2 * _ENDS else f"{prose[:_ENDS]}\n{prose[-_ENDS:]}"
-    return "?" in ends and pattern.search(ends.lower()) is not None
+    ends = (prose if len(prose) <= 2 * _ENDS else f"{prose[:_ENDS]}\n{prose[-_ENDS:]}").lower()
+    return ("?" in ends or "please" in ends or "why can" in ends) and pattern.search(ends) is not None

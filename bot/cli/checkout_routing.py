@@ -1,31 +1,35 @@
-"""The routing config and rules of a local checkout, for `triagist classify --repo`."""
+"""The config and routing rules of a local checkout, for `triagist classify --repo`."""
 
 from datetime import UTC, datetime
 from pathlib import Path
 
-from bot.config.repository import CONFIG_PATH, parse_config
+from bot.config.repository import CONFIG_PATH, RepoConfig, parse_config
+from bot.config.routing import RoutingConfig
 from bot.errors import UserError
 from bot.route.agile import with_jira
 from bot.route.survey import folders, survey, wanted
-from bot.route.values import Policy, Project
+from bot.route.values import Project
 from bot.settings import from_environment
 from bot.trackers.settings import UserSettings
 
 
-def read_checkout(root: Path) -> tuple[Policy, Project]:
+def read_config(root: Path) -> RepoConfig:
     try:
-        config = parse_config(_read(root / CONFIG_PATH, "strict")).routing
+        return parse_config(_read(root / CONFIG_PATH, "strict"))
     except UnicodeDecodeError as error:
         raise UserError(f"{CONFIG_PATH} is not UTF-8 text") from error
     except UserError as error:
         raise UserError(f"{CONFIG_PATH}: {error}") from error
+
+
+def read_project(root: Path, config: RoutingConfig) -> Project:
     rules = config.rule_files
     inside = (path for folder in folders(rules) for depth in ("*", "*/*") for path in (root / folder).glob(depth))
     paths = {path.relative_to(root).as_posix() for path in (*root.glob("*"), *inside)}
     texts = {path: _read(root / path, "replace") for path in wanted(paths, rules)}
     project = survey(paths, texts, rules, None, datetime.now(UTC).isoformat(timespec="seconds"))
     has_jira = any(binding.type == "jira" for binding in from_environment(UserSettings).trackers.values())
-    return config.policy, with_jira(project) if has_jira else project
+    return with_jira(project) if has_jira else project
 
 
 def _read(file: Path, errors: str) -> str:

@@ -1,9 +1,9 @@
 """`triagist classify`"""
 
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO, cast
 
@@ -11,8 +11,8 @@ import click
 import orjson
 
 from bot.classify.classifier import classify as classify_reading
-from bot.classify.record import IssueSource, as_yaml, classification_record
-from bot.classify.result import Classification, CodeContext, Evidence
+from bot.classify.record import IssueSource, UserInteraction, as_yaml, classification_record
+from bot.classify.result import Classification, CodeContext, Evidence, Level
 from bot.cli.context import follow_link, open_checkout
 from bot.cli.files import TEXT_FILE, read_rows, read_text
 from bot.errors import UserError
@@ -25,6 +25,7 @@ from bot.text.reading import Reading, read_description, read_issue
 from bot.trackers.ticket import Link
 
 SIZE_LIMIT = 1_000_000
+_CHUNK = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +35,16 @@ class Checkout:
     fixed_text: frozenset[str] = frozenset()
     search: Callable[[Reading], CodeContext] | None = None
     policy: Policy = field(default_factory=Policy)
-    project: Project = field(default_factory=Project)
+    project: Project | None = field(default_factory=Project)  # None: the config switches routing off
+    rules: bool = False
+    thresholds: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Issue:
+    reading: Reading
+    is_notes: bool
+    link: Link | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +52,8 @@ class Answer:
     result: Classification
     code: CodeContext | None
     source: IssueSource
-    routing: Routing
+    routing: Routing | None
+    level: Level
 
 
 @click.command()
@@ -54,7 +65,7 @@ class Answer:
 @click.option(
     "--repo",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="A checkout whose code, issue templates and routing config are taken into account.",
+    help="A checkout whose code, issue templates and config are taken into account.",
 )
 def classify(
     text: tuple[str, ...], file: TextIO | None, batch: TextIO | None, output: str | None, rules: bool, repo: Path | None
@@ -66,19 +77,19 @@ def classify(
     if sum(map(bool, (text, file, batch))) > 1:
         raise click.UsageError("Give only one of TEXT, --file and --batch.")
     checkout = _read_checkout(repo) if repo else Checkout()
+    checkout = replace(checkout, rules=rules or checkout.rules)
     if batch:
         separator = {"yaml": "---\n", "text": "\n"}.get(output or "json", "")
-        for row in read_rows(batch):
-            _check_size(row["title"] + row["body"])
-            reading = read_issue(row["title"], row["body"], checkout.fixed_text)
-            answer = _answer(reading, row["body"], None, checkout, rules)
-            # Not click.echo, which makes a system call for every line.
-            sys.stdout.buffer.write(f"{separator}{_formatted(answer, output or 'json')}\n".encode())
+        rows = read_rows(batch)
+        while chunk := list(islice(rows, _CHUNK)):
+            issues = [_batch_issue(row["title"], row["body"], checkout) for row in chunk]
+            lines = [f"{separator}{_formatted(answer, output or 'json')}" for answer in _answers(issues, checkout)]
+            click.echo("\n".join(lines))
     else:
         description = _description(text, file)
         reading = read_description(description, checkout.fixed_text)
         body = description.strip().partition("\n")[2] if reading.title else description
-        answer = _answer(reading, body, follow_link(reading, repo), checkout, rules)
+        [answer] = _answers([Issue(reading, _is_notes(reading.title, body), follow_link(reading, repo))], checkout)
         click.echo(_formatted(answer, output or "text"))
 
 
@@ -101,30 +112,58 @@ def _check_size(description: str) -> None:
 
 def _read_checkout(root: Path) -> Checkout:
     # Imported here, since a run without --repo should not wait for them.
-    from bot.cli.checkout_routing import read_checkout
+    from bot.cli.checkout_routing import read_config, read_project
     from bot.codebase.search import search
     from bot.text.templates import template_text
 
     files = (root / ".github" / "ISSUE_TEMPLATE").glob("*")
     templates = (template_text(f.name, f.read_text(encoding="utf-8", errors="replace")) for f in files if f.is_file())
-    return Checkout(frozenset().union(*templates), partial(search, open_checkout(root)), *read_checkout(root))
+    config = read_config(root)
+    return Checkout(
+        frozenset().union(*templates),
+        partial(search, open_checkout(root)) if config.features.repository_context else None,
+        config.routing.policy,
+        read_project(root, config.routing) if config.routing.enabled else None,
+        config.classifier == "rules",
+        (config.thresholds.high, config.thresholds.medium),
+    )
 
 
-def _answer(reading: Reading, body: str, link: Link | None, checkout: Checkout, rules: bool) -> Answer:
-    is_notes = bool(body) and _is_notes(reading.title, body)
-    reading, evidence = (link.reading, link.evidence(Evidence())) if link else (reading, Evidence())
-    code = checkout.search(reading) if checkout.search else None
-    result = classify_reading(reading, replace(evidence, code=code, is_notes=is_notes), rules=rules)
-    result = link.classified(result) if link else result
-    files = [location.path for location in code.likely_files] if code else []
-    routing = route(reading, result.task_type, checkout.policy, checkout.project, files=files)
-    return Answer(result, code, (link and link.source) or IssueSource(), routing)
+def _batch_issue(title: str, body: str, checkout: Checkout) -> Issue:
+    _check_size(title + body)
+    return Issue(read_issue(title, body, checkout.fixed_text), _is_notes(title, body))
 
 
 def _is_notes(title: str, body: str) -> bool:
+    if not body:
+        return False
     from bot.extract.notes import looks_like_notes  # slow to import, and a one-line description needs none of it
 
     return looks_like_notes(title, body)
+
+
+def _answers(issues: list[Issue], checkout: Checkout) -> list[Answer]:
+    """One step for all the issues, then the next, which keeps that step's tables in the processor's cache."""
+    readings = [issue.link.reading if issue.link else issue.reading for issue in issues]
+    codes = [checkout.search(reading) if checkout.search else None for reading in readings]
+    results = list(map(partial(_classified, checkout.rules), issues, readings, codes))
+    return list(map(partial(_routed, checkout), issues, readings, codes, results))
+
+
+def _classified(rules: bool, issue: Issue, reading: Reading, code: CodeContext | None) -> Classification:
+    evidence = Evidence(code=code, is_notes=issue.is_notes)
+    if issue.link is None:
+        return classify_reading(reading, evidence, rules=rules)
+    return issue.link.classified(classify_reading(reading, issue.link.evidence(evidence), rules=rules))
+
+
+def _routed(
+    checkout: Checkout, issue: Issue, reading: Reading, code: CodeContext | None, result: Classification
+) -> Answer:
+    files = [location.path for location in code.likely_files] if code else []
+    routing = checkout.project and route(reading, result.task_type, checkout.policy, checkout.project, files=files)
+    source = (issue.link and issue.link.source) or IssueSource()
+    return Answer(result, code, source, routing, result.level(*checkout.thresholds))
 
 
 def _formatted(answer: Answer, output: str) -> str:
@@ -132,8 +171,10 @@ def _formatted(answer: Answer, output: str) -> str:
         # A ticket's author chose some of these words, and must not be able to drive the terminal.
         return "".join(char for char in _summary(answer) if char == "\n" or char.isprintable())
     record: dict[str, Any] = {
-        "classification": classification_record(answer.result, answer.code, answer.source),
-        "routing": routing_record(answer.routing),
+        "classification": classification_record(
+            answer.result, answer.code, answer.source, UserInteraction(answer.level)
+        ),
+        "routing": answer.routing and routing_record(answer.routing),
     }
     return as_yaml(record).rstrip("\n") if output == "yaml" else orjson.dumps(record).decode()
 
@@ -142,12 +183,12 @@ def _summary(answer: Answer) -> str:
     result, source = answer.result, answer.source
     lines = [
         f"Type: {result.task_type}",
-        f"Confidence: {result.confidence}% ({result.level()})",
+        f"Confidence: {result.confidence}% ({answer.level})",
         f"Keywords: {', '.join(result.keywords) or 'none'}",
         *([f"Source: {source.identifier} ({source.title})"] if source.identifier else []),
         *(f"Context: {finding}" for finding in (context_findings(answer.code) if answer.code else ())),
         f"Reasoning: {result.reasoning}",
-        route_text(answer.routing),
+        *([route_text(answer.routing)] if answer.routing else []),
     ]
     if result.parts:
         lines += ["", "This holds several tasks, which are easier to track apart:"]

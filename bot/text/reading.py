@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from bot.text import forms
@@ -18,8 +19,12 @@ _HIDDEN_OR_CODE = re.compile(
 )
 _FLATTENED_BREAK = re.compile(r"  +")  # Jira's exports turn line breaks into two spaces
 _RUN_ON_BLOCK = re.compile(r" (?=#{2,6} |[-*] \[[ xX]\] )")
+_RUN_ON_JIRA_HEADING = re.compile(r"h(?<!\Sh)[1-6]\. ")
+_TABLE_RULE = re.compile(r"\| ?:?--")
+_RUN_ON_TABLE = re.compile(r"\|[^\n]*\|")
 _RUN_ON_HEADING = re.compile(r"^ ?#{1,6} (.+)", re.MULTILINE)
 _MOST_HEADING_WORDS = 3
+_COLOUR = re.compile(r"\x1b\[[\d;]*+m")
 _COMMENT = re.compile(r"<!--.{0,300}?-->")
 _HTML_HEADING = re.compile(r"<(summary|h[1-6])\b[^<>]{0,200}+>.{0,200}?</\1>", re.IGNORECASE | re.DOTALL)
 _HTML_BREAK = re.compile(r"<(?:br|/?p|/?li|/?div|/?tr)\b[^<>]{0,200}+>", re.IGNORECASE)
@@ -87,13 +92,19 @@ def read_description(text: str, fixed_text: frozenset[str] = frozenset()) -> Rea
 
 
 def _clean(text: str) -> str:
-    """One kind of line end, no byte-order mark, and no half of a character that was cut in two."""
-    return "\n".join(text.encode(errors="ignore").decode("utf-8-sig").splitlines())
+    """One kind of line end and of accent; no byte-order mark, terminal colours or halves of a character."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.encode(errors="ignore").decode("utf-8-sig"))
+    if "\x1b" in text:
+        text = _COLOUR.sub("", text)
+    return "\n".join(text.splitlines())
 
 
 def _unflattened(text: str) -> str:
     """Put back what line breaks can be told in a body that has lost them."""
-    text = _FLATTENED_BREAK.sub("\n", text)
+    text = _RUN_ON_JIRA_HEADING.sub("## ", _FLATTENED_BREAK.sub("\n", text))
+    if _TABLE_RULE.search(text):
+        text = _RUN_ON_TABLE.sub(r"\n\g<0>\n", text)
     return _RUN_ON_HEADING.sub(_split_heading, _RUN_ON_BLOCK.sub("\n", text)) if "# " in text else text
 
 
@@ -113,7 +124,9 @@ def without_markup(text: str) -> str:
     text = text.replace("\xa0", " ")
     if "http" in text:
         text = _LINK.sub(r"\1 \2\3", text)
-    text = _JIRA_HEADING.sub(r"\n# \1\n", _JIRA_CODE.sub(r"`\1`", text))
+    if "{{" in text:
+        text = _JIRA_CODE.sub(r"`\1`", text)
+    text = _JIRA_HEADING.sub(r"\n# \1\n", text)
     return html.unescape(text)
 
 

@@ -32,7 +32,7 @@ def tokens(text: str) -> list[str]:
     return (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=200)
 def stated_words(text: str) -> tuple[str, ...]:
     """The tokens that the author does not rule out. Kept for a moment, since routing reads what the classifier read."""
     return tuple(without_denials(tokens(text)))

@@ -51,7 +51,8 @@ async def _classify(ctx: Context, state: Triage) -> Proposal:
     found = await search_code(ctx, reading, labels)
     code = found.context if found else None
     adapt = await adapter(ctx, words.title, words.full_body)
-    result = classify(reading, replace(evidence, code=code), rules=config.classifier == "rules", adapt=adapt)
+    evidence = replace(evidence, code=code, is_notes=looks_like_notes(words.title, words.body))
+    result = classify(reading, evidence, rules=config.classifier == "rules", adapt=adapt)
     result = link.classified(result) if link else result
     return Proposal(
         words=words,
@@ -61,7 +62,7 @@ async def _classify(ctx: Context, state: Triage) -> Proposal:
         code=code,
         ticket_url=link.url if link else None,
         ticket_reading=link.reading if link and link.ticket else None,
-        is_notes=looks_like_notes(words.title, words.body),
+        is_notes=evidence.is_notes,
         remarks=tuple(filter(None, (ticket_line(link), likely_files_line(found, ctx.repo.html_url)))),
         findings=tuple(code_findings(code)),
     )

@@ -34,7 +34,8 @@ def preview(title: str, body: str) -> Preview:
     if len(title) > MAX_TITLE or len(body) > MAX_BODY:
         raise UserError(f"GitHub allows {MAX_TITLE} characters in a title and {MAX_BODY:,} in a description.")
     config, reading = RepoConfig(), read_issue(title, body)
-    result = classify(reading, Evidence())
+    evidence = Evidence(is_notes=looks_like_notes(title, body))
+    result = classify(reading, evidence)
     state = Triage(issue=Issue(id=1, number=1, title=title, body=body, user=User(), created_at=0, updated_at=0))
     state.propose(
         Proposal(
@@ -42,7 +43,7 @@ def preview(title: str, body: str) -> Preview:
             result=result,
             level=result.level(config.thresholds.high, config.thresholds.medium),
             source=IssueSource("github", "#1", title),
-            is_notes=looks_like_notes(title, body),
+            is_notes=evidence.is_notes,
         )
     )
     markdown = confirmation(state, config, route(reading, result.task_type, config.routing.policy, Project()))

@@ -77,3 +77,21 @@ def test_it_starts_without_the_heavy_libraries():
     command = [sys.executable, "-X", "importtime", "-m", "bot", "classify", "Search is slow"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert not {"sklearn", "pydantic", "httpx", "sqlalchemy"} & set(imports.split())
+
+
+def test_a_checkouts_config_is_followed(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    (tmp_path / "repo" / ".github").mkdir(parents=True)
+    config = "classifier: rules\nthresholds: {high: 65, medium: 50}\nrouting: false\n"
+    (tmp_path / "repo" / ".github" / "triagist.yml").write_text(config)
+    record = json.loads(run("Search is slow", "--repo", tmp_path / "repo", "--format", "json").stdout)
+    assert record["classification"]["confidence"] == 65
+    assert record["classification"]["user_interaction"]["confirmation_level"] == "high"
+    assert record["routing"] is None
+    assert "Route" not in run("Search is slow", "--repo", tmp_path / "repo").stdout
+
+
+def test_meeting_notes_are_never_high():
+    output = run("Meeting notes\n## Action items\n- Fix the login bug\n- Add CSV export\n- Fix the crash").stdout
+    assert "(low)" in output
+    assert "notes" in output

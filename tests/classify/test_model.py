@@ -38,6 +38,9 @@ def test_misleading_words_do_not_decide(title, body, task_type, rules):
         ("Invoices show last month's address", "development"),
         ("Investigate the crash in the invoice job", "development"),
         ("Implement the finished design for the cart", "development"),
+        ("Fix typo on the login page", "development"),
+        ("Rather than optimizing the query, remove the button", "development"),
+        ("Performance is fine but the totals are wrong", "development"),
         ("Optimising the invoice query", "performance"),
         ("The cart takes 9 seconds to open", "performance"),
         ("Migrating invoices from MySQL to Postgres", "migration"),
@@ -68,6 +71,8 @@ def test_a_log_is_evidence_of_a_bug_only():
         "Migration der Datenbank auf PostgreSQL",
         "Optimiser la performance du cache",
         "Upgrade naar React 18",
+        "Crash aplikacji",
+        "Fix lỗi crash app",
         "Приложение падает при запуске",
         "Migrate データベースを PostgreSQL に移行する",
         "Rakendus jookseb kokku salvestamisel",
@@ -80,7 +85,7 @@ def test_another_language_gets_low_confidence(title):
 
 
 def test_one_accented_word_is_not_another_language():
-    assert classified("Slow résumé upload").level() == "high"
+    assert classified("Speed up résumé upload").level() == "high"
 
 
 def test_quoted_foreign_text_in_an_english_issue_is_fine():
@@ -93,6 +98,8 @@ def test_quoted_foreign_text_in_an_english_issue_is_fine():
         ("How do I speed up my slow queries?", None),
         ("[Question] Upgrade to 3.0", None),
         ("Does this support Postgres?", None),
+        ("Why is the dashboard so slow?", None),
+        ("Error on start", "It stops at once. " * 80 + "What am I doing wrong?"),
         ("Add a proxy", "How can I set one? Thanks"),
     ],
 )
@@ -107,6 +114,14 @@ def test_a_label_or_issue_type_is_evidence_and_is_named(evidence):
     result = classified("Rework the query planner", **evidence)
     assert result.task_type == "performance"
     assert 'Performance"' in result.reasoning
+
+
+def test_a_polite_request_is_not_a_question():
+    assert "question" not in classified("Could you add a dark theme?").reasoning
+
+
+def test_without_keywords_the_reason_names_the_words_that_counted():
+    assert '"logback"' in classified("Logback everywhere").reasoning
 
 
 def test_a_label_does_not_outweigh_clear_words():

@@ -17,7 +17,7 @@ def test_it_learns_common_terms_and_leaves_out_one_projects_own(tmp_path):
     model = Model(json.loads((tmp_path / "weights.json").read_text(encoding="utf-8")))
     scores = model.scores(term_groups(features(read_issue("Frobnicate part 99", None))))
     assert OUTCOMES[scores.index(max(scores))] == "migration"
-    assert not [term for term in model.terms if "zanzibar" in term]
+    assert not [term for terms in model.groups.values() for term in terms if "zanzibar" in term]
 
 
 def test_an_unknown_type_is_refused(tmp_path):

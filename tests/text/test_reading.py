@@ -175,3 +175,21 @@ def test_what_the_author_rules_out_is_dropped(text, gone, kept):
     words = without_denials(tokens(text))
     assert gone not in words
     assert kept in words
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "### Summary Saving loses the file. ### Version 1.2 ### Kind - [ ] Migration",
+        "## What happened? Saving loses the file.",
+        "# Saving loses the file.",
+        "h3. Actual Result Saving loses the file.",
+        "Saving loses the file. | Before | After | | --- | --- | | x | y |",
+    ],
+)
+def test_a_body_that_lost_its_line_breaks_keeps_its_words(body):
+    assert read_issue("Oops", body).prose == "Saving loses the file."
+
+
+def test_terminal_colours_and_split_accents_change_nothing():
+    assert read_issue("Cafe\u0301", "\x1b[31mCrash\x1b[0m on save") == read_issue("Café", "Crash on save")

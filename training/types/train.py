@@ -11,8 +11,8 @@ import orjson
 from sklearn.metrics import f1_score, log_loss
 from sklearn.model_selection import GroupKFold
 
-from bot.classify.features import CONCEPT_TYPES, features
-from bot.classify.model import OUTCOMES, WEIGHT_UNIT, WEIGHTS_FILE
+from bot.classify.features import CONCEPT_TYPES, features, term_groups
+from bot.classify.model import BIAS, OUTCOMES, WEIGHT_UNIT, WEIGHTS_FILE
 from bot.classify.result import WORKFLOWS
 from bot.errors import UserError
 from bot.text.reading import Reading
@@ -20,7 +20,8 @@ from training.types.fit import Floats, Table, fit
 from training.types.rows import WRITTEN, Row, load_rows
 
 _FOLDS = 4
-_CAUTION = 0.75  # our held-out labels are cleaner than a new tracker's, so calibrating on them alone is too bold
+_CAUTION = 0.7  # our held-out labels are cleaner than a new tracker's, so calibrating on them alone is too bold
+_LEAST_WEIGHT = 3  # lighter terms are dropped, except words, which also tell English from other languages
 _UNTITLED_WEIGHT = 0.4
 _SHORTEST_BODY = 80
 
@@ -44,9 +45,14 @@ def train(files: tuple[Path, ...], output: Path) -> None:
     _report(held_out, rows)
 
     weights = np.rint(fit(table, np.arange(len(everything))) * sharpness / WEIGHT_UNIT).astype(int).tolist()
-    entries = zip(table.terms, weights, strict=True)
-    output.write_bytes(b"{\n" + b",\n".join(orjson.dumps({term: row})[1:-1] for term, row in entries) + b"\n}\n")
-    click.echo(f"Wrote {len(weights):,} terms from {len(rows):,} issues to {output} (scaled by {sharpness:.2f})")
+    groups: dict[str, list[bytes]] = {group: [] for group, _, _ in term_groups(features(rows[0].reading))}
+    for (group, term), row in zip(table.terms, weights, strict=True):
+        if group == "word" or (group, term) == BIAS or max(map(abs, row)) >= _LEAST_WEIGHT:
+            groups[group].append(orjson.dumps({term: row})[1:-1])
+    written = (b'"%s":{\n%s\n}' % (group.encode(), b",\n".join(lines)) for group, lines in groups.items())
+    output.write_bytes(b"{\n%s\n}\n" % b",\n".join(written))
+    count = sum(map(len, groups.values()))
+    click.echo(f"Wrote {count:,} terms from {len(rows):,} issues to {output} (scores scaled by {sharpness:.2f})")
 
 
 def _without_titles(rows: list[Row]) -> list[Row]:
@@ -89,7 +95,7 @@ def _calibrate(held_out: Floats, rows: list[Row]) -> float:
         raised = np.exp(held_out * factor)
         return float(log_loss(outcomes, raised / raised.sum(axis=1, keepdims=True), sample_weight=weights))
 
-    return min((step / 20 for step in range(10, 41)), key=loss)
+    return min((step / 20 for step in range(6, 41)), key=loss)
 
 
 def _report(held_out: Floats, rows: list[Row]) -> None:
