@@ -68,8 +68,9 @@ class Run:
                     trouble.result()
                     trouble = background.submit(self._next_mishap())
                 self.cluster.balance()
-                self._start_story()
-                self._advance_stories()
+                if not self.cluster.is_out():
+                    self._start_story()
+                    self._advance_stories()
                 if self.quick and time.monotonic() > self.hurried_at + 3:
                     self._hurry()
                 if not self.mishaps and not self._needs_story() and self._has_come_to_rest():

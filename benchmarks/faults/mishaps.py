@@ -1,5 +1,6 @@
 """The servers, and everything that goes wrong around them."""
 
+import math
 import signal
 import time
 from collections import Counter
@@ -38,6 +39,7 @@ class Cluster:
         self.github, self.database = servers[0].github, servers[0].database
         self.happened: Counter[str] = Counter()
         self.takeover_seconds: list[float] = []
+        self._down_since: dict[ServerProcess, float] = {}
 
     def mishaps(self, kills: int) -> list[Callable[[], None]]:
         steps = [self.kill] * kills
@@ -49,25 +51,31 @@ class Cluster:
 
     def balance(self) -> None:
         """A load balancer that is slow to notice: one delivery in ten may still go to a node that is down."""
-        up = [server for server in self.servers if server.process.poll() is None]
+        up = [server for server in self.servers if server not in self._down_since]
         chosen = self.random.choice(up if up and self.random.random() < 0.9 else self.servers)
         self.github.webhooks.url, self.github.webhooks.copies = chosen.webhook_url, self.random.choice([1, 1, 2])
+
+    def is_out(self) -> bool:
+        """No node has served for a few seconds. People then pause, or the run would test little but redelivery."""
+        return all(self._down_since.get(server, math.inf) < time.monotonic() - 3 for server in self.servers)
 
     def supervise(self) -> None:
         for server in self.servers:
             if server.process.poll() is not None:
                 self.happened[f"unplanned exits with {server.process.returncode}"] += 1
-                server.start()
+                self._start(server)
 
     def kill(self) -> None:
         server = self.random.choice(self.servers)
+        self._down_since[server] = time.monotonic()
         server.kill()
         self.github.expire_tokens()
         self.happened["kill -9"] += 1
-        server.start()
+        self._start(server)
 
     def pause(self) -> None:
         server = self.servers[0]
+        self._down_since[server] = time.monotonic()
         server.process.send_signal(signal.SIGSTOP)
         if self.postgresql:
             self._wait_for_takeover()
@@ -76,7 +84,8 @@ class Cluster:
         self.happened["pauses"] += 1
         if self.postgresql:
             server.process.wait(60)
-            server.start()
+            self._start(server)
+        self._down_since.pop(server, None)
 
     def restart_database(self) -> None:
         assert self.postgresql
@@ -91,6 +100,10 @@ class Cluster:
         lost.kill()
         self.happened["nodes gone for good"] += 1
         self._wait_for_takeover()
+
+    def _start(self, server: ServerProcess) -> None:
+        server.start()
+        self._down_since.pop(server, None)
 
     def _wait_for_takeover(self) -> None:
         def one_is_left() -> bool:

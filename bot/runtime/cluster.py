@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from bot.runtime.logs import log
+from bot.runtime.loops import repeat
 from bot.store import nodes
 from bot.store.database import Database
 
@@ -50,13 +51,11 @@ class Node:
             yield
             return
 
-        def wind_up() -> None:
-            nonlocal winding
+        async def wind_up() -> None:
             signal.setitimer(signal.ITIMER_REAL, self._takeover_seconds - 2 * self.beat_seconds)
-            winding = asyncio.get_running_loop().call_later(self.beat_seconds, wind_up)
 
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
-        winding = asyncio.get_running_loop().call_soon(wind_up)
+        winding = repeat(wind_up, self.beat_seconds)
         try:
             yield
         finally:

@@ -14,6 +14,7 @@ from dbos import DBOS, DBOSClient, EnqueueOptions
 
 from bot.runtime.logs import describe, log
 from bot.runtime.loops import repeat
+from bot.runtime.turns import Turns
 from bot.store import jobs
 from bot.store.database import Database, create_engine
 from bot.store.jobs import Job
@@ -23,6 +24,7 @@ NAME = "triagist"
 VERSION = "1"
 WORKERS = 100
 SWEEP_SECONDS = 0.25
+BACKLOG_SECONDS = 0.1
 TIDY_SECONDS = 10
 DRAIN_SECONDS = 20
 
@@ -36,7 +38,13 @@ class Queue:
         # On SQLite, a file of its own keeps DBOS's transactions out of the way of acknowledgements.
         address = f"sqlite:///{url.database}.lanes" if db.is_sqlite else url.render_as_string(hide_password=False)
         self._engine = create_engine(address, durable=False)
-        self._to_wake: set[str] = set()
+        table = "workflow_status" if db.is_sqlite else "dbos.workflow_status"
+        self._handed_over = sa.text(
+            f"SELECT queue_partition_key, status FROM {table} WHERE queue_name = '{NAME}'"
+            " AND status IN ('ENQUEUED', 'PENDING') AND queue_partition_key IS NOT NULL"
+        )
+        self._to_wake = Turns()
+        self._room = WORKERS
         self._woken = asyncio.Event()
         self._running: dict[asyncio.Task[object], str | None] = {}  # with the workflow's id
         self._idle_claims: set[str] = set()
@@ -98,28 +106,36 @@ class Queue:
         DBOS.destroy(destroy_registry=True)
 
     def _wake(self, lanes: Iterable[str]) -> None:
-        self._to_wake.update(lanes)
+        self._to_wake.add(lanes)
         if self._to_wake:
             self._woken.set()
 
     async def _hand_over(self) -> None:
+        """DBOS picks lanes at random, and more slowly the more it has. So it gets only as many as can start soon."""
         await self._woken.wait()
         self._woken.clear()
-        lanes, self._to_wake = self._to_wake, set()
+        lanes = self._to_wake.take(self._room)
         try:
-            await asyncio.to_thread(self._enqueue, lanes)
+            self._room = await asyncio.to_thread(self._enqueue, lanes)
         except sa.exc.SQLAlchemyError:
             self._wake(lanes)
             raise
         DBOS.wake_queue(NAME)
+        if self._to_wake:
+            await asyncio.sleep(BACKLOG_SECONDS if self._room <= 0 else 0)
+            self._woken.set()
 
-    def _enqueue(self, lanes: set[str]) -> None:
+    def _enqueue(self, lanes: list[str]) -> int:
+        """How many more there is room for."""
         with self._engine.begin() as connection:
-            for lane in lanes:
+            rows = connection.execute(self._handed_over).all()
+            queued, running = ({lane for lane, status in rows if status == each} for each in ("ENQUEUED", "PENDING"))
+            for lane in (lane for lane in lanes if lane not in queued):
                 options = EnqueueOptions(
                     workflow_name="run_lane", queue_name=NAME, queue_partition_key=lane, app_version=VERSION
                 )
                 self._client.enqueue_in_transaction(connection, options, lane)
+        return WORKERS - len(queued.union(lanes) - running)
 
     async def _sweep(self) -> None:
         """Wake lanes whose delayed work is due, or whose wake-up was lost."""

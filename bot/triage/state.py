@@ -99,7 +99,8 @@ class Triage(BaseModel):
     def offered_at(self, at: float) -> Workflow | None:
         """The type that someone accepted then, though an edit may have overtaken their command."""
         shown = self.outdated or self.proposal
-        return next((type for until, type in self.earlier_offers if at < until), shown and self.offered(shown))
+        now = self.offered(shown) if shown else None
+        return next((workflow for until, workflow in self.earlier_offers if at < until), now)
 
     def add(self, comment_id: int, text: str) -> None:
         kept = sorted(item for item in (self.additions | {comment_id: text}).items() if item[1])
