@@ -25,7 +25,7 @@ AGENT_BALANCE, COMPLEXITY_BALANCE = 0.3, 0.6  # 0 keeps the labels' own shares, 
 MEANING = {"t": 0.8, "p": 0.4}  # how much the meanings of the title's and the prose's words count beside the terms
 # Added to the log-odds, since a missed risk costs more than a needless escalation. The larger ones are for the flags
 # that the labelled issues, mostly from developer tools, hold fewer of than products do.
-FLAG_SHIFTS = {"AUTH": 1.0, "AUTHZ": 1.8, "DATA_MODEL": 2.0, "AUDIT_SEC": 1.0, "EXT_SYSTEM": 1.4}
+FLAG_SHIFTS = {"AUTH": 1.0, "AUTHZ": 1.9, "DATA_MODEL": 2.2, "AUDIT_SEC": 1.2, "EXT_SYSTEM": 1.4}
 # Likewise for the classes that a product's tracker holds more of.
 CLASS_SHIFTS = {"quick": 0.45, "ui-ux-designer": 0.5, "architect": 0.8, "planner": 1.0, "researcher": -0.4}
 STRONG_TITLE_SHIFT = 1.0  # a title that names a risk outright needs more against it than the penalty on weights leaves
