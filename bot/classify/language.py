@@ -16,7 +16,7 @@ _OTHER_ENDINGS = tuple(_TABLES["endings"]["other"].split())
 _SAMPLE = 300
 _QUOTED = re.compile(r'`[^`\n]*`|"[^"\n]*"|https?://\S+')
 _OTHER_SCRIPT = re.compile(r"[^\W\d_\x00-\u024f\u1e00-\u1eff]")
-_LOAN_WORD = re.compile(r"[A-Z][a-z]*[ß-ɏ]|é[e ]?\b|ïve|çade")  # a name, or "Slow résumé upload"
+_LOAN_WORD = re.compile(r" [A-Z][a-z]*[ß-ɏ]|é[e ]?\b|ïve|çade")  # a name, or "Slow résumé upload"
 _PLAIN_WORD = re.compile(r"(?<![^\s(¿¡])[^\W\d_][a-zß-ɏḀ-ỿ]+(?=[,.:;?!)]?(?:\s|$))")  # not an identifier or an acronym
 
 

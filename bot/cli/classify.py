@@ -161,7 +161,8 @@ def _routed(
     checkout: Checkout, issue: Issue, reading: Reading, code: CodeContext | None, result: Classification
 ) -> Answer:
     files = [location.path for location in code.likely_files] if code else []
-    routing = checkout.project and route(reading, result.task_type, checkout.policy, checkout.project, files=files)
+    project = checkout.project
+    routing = route(reading, result.task_type, checkout.policy, project, files=files) if project else None
     source = (issue.link and issue.link.source) or IssueSource()
     return Answer(result, code, source, routing, result.level(*checkout.thresholds))
 
