@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from bot.errors import UserError
-from bot.tasks.ids import id_order, whole_number
-from bot.tasks.reading import read_entry
+from bot.tasks.ids import id_order, parse_id, whole_number
+from bot.tasks.reading import Entry, read_entry
 from bot.tasks.values import PRIORITIES, Change, Files, Problem, Task, TaskId
 
 
@@ -15,6 +15,9 @@ class Board:
         """`last_id` is the highest id that was ever given out, if that is known from elsewhere."""
         self.files = files
         self.entries = {path: read_entry(path, files[path]) for path in sorted(files)}
+        self._has_series = _has_series(files, self.entries)
+        if self._has_series:
+            self.entries = {path: read_entry(path, files[path], True) for path in self.entries}
         self.all_tasks = sorted(
             (entry.task for entry in self.entries.values() if entry.task), key=lambda task: id_order(task.id)
         )
@@ -42,6 +45,9 @@ class Board:
         return Board({**kept, **change.after}, self._last_id) if change else self
 
     def get(self, task_id: TaskId) -> Task:
+        """Where the folder has only one series, `auth-1` is task 1."""
+        if task_id not in self.paths_of and (plain_id := parse_id(str(task_id), self._has_series)) is not None:
+            task_id = plain_id
         if task := self.by_id.get(task_id):
             return task
         paths = self.paths_of.get(task_id, [])
@@ -103,6 +109,19 @@ class Board:
         for cycle in self.cycles:
             found.append(Problem(self.paths_of[cycle[0]][0], f"dependency cycle: {' → '.join(map(str, cycle))}"))
         return sorted(found, key=lambda problem: problem.file)
+
+
+def _has_series(files: Files, entries: Mapping[str, Entry]) -> bool:
+    """Whether prefixes tell tasks apart, as in AUTH-001 and UI-001."""
+    sharing = defaultdict(list)
+    for path, entry in entries.items():
+        if entry.task:
+            sharing[entry.task.id].append(path)
+    return any(
+        len({read_entry(path, files[path], True).ids[0] for path in paths} - {task_id}) > 1
+        for task_id, paths in sharing.items()
+        if len(paths) > 1
+    )
 
 
 def walk(graph: Mapping[TaskId, Sequence[TaskId]]) -> tuple[list[TaskId], list[list[TaskId]]]:

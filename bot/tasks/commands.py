@@ -77,6 +77,7 @@ def with_extras(own: NewTask, typed: NewTask) -> NewTask:
     return replace(
         own,
         description=typed.description.strip() or own.description,
+        notes=typed.notes,
         criteria=own.criteria + typed.criteria,
         tags=own.tags + typed.tags,
         priority=own.priority if typed.priority == "medium" else typed.priority,
@@ -89,7 +90,7 @@ def unblocked_by(board: Board, task_id: TaskId) -> list[Task]:
 
 
 def id_from(written: str) -> TaskId:
-    if (task_id := parse_id(written)) is None:
+    if (task_id := parse_id(written, with_series=True)) is None:
         raise UserError(f'"{written[:40]}" is not a task id. An id is a number, such as 3.')
     return task_id
 

@@ -9,7 +9,8 @@ from typing import Any
 import yaml
 
 from bot.errors import UserError
-from bot.tasks.spellings import KEYS, KNOWN_KEYS, plain, read_priority, read_status
+from bot.tasks.labelled import is_one_field, labelled_fields, lead_of
+from bot.tasks.spellings import KEYS, KNOWN_KEYS, plain
 
 MAX_DEPTH = 20
 MAX_FRONT_MATTER = 100_000
@@ -25,12 +26,8 @@ _BARE_HANDLE = re.compile(r"^((?:assignee|reporter|owner): +)@", re.MULTILINE)
 _HIDDEN = re.compile(r"^[ \t]*(?:(`{3,}(?=[^`\n]*$)|~{3,}).*?(?:^[ \t]*\1|\Z)|<!--.*?(?:-->|\Z))", re.M | re.S)
 _TITLE = re.compile(r"^\ufeff?#[ \t]+([^\r\n]+)", re.MULTILINE)
 _SECTION = re.compile(r"^##", re.MULTILINE)
-_LABELLED = re.compile(
-    r"(?:^\ufeff?(?:[-*] )?|\| )(?:\*\*)?([A-Za-z][A-Za-z _-]{0,20})(?::\*\*|\*\*:|:)[ \t]*[`*]*([^|\r\n]*)",
-    re.MULTILINE,
-)
-_HEADED = re.compile(
-    r"^(?:#{2,3} |\| *\**)(status|priority)(?::?[ \t]*\r?\n\s*|\** *\| *)[`*]*([^|\r\n]*)", re.MULTILINE | re.IGNORECASE
+_FIELDS_IN_CODE = re.compile(
+    r"\ufeff?\s*(?:# [^\n]*\n\s*)?(?:```ya?ml|\+\+\+)[ \t]*\r?\n(?:[^`\n]*\n){0,30}?status ?[:=]"
 )
 _STATE = ("status", "priority", "dependencies")
 _PLAIN = re.compile(r"[A-Za-z](?:[\w ./-]*\w)?|\d{4}-\d\d-\d\d", re.ASCII)
@@ -78,6 +75,8 @@ def parse(text: str) -> Document:
     lines = _LONE_CR.sub("\n", text)
     opening = _OPENING.match(lines)
     if not opening:
+        if _FIELDS_IN_CODE.match(lines):
+            raise Unreadable("its fields are in TOML or a code block; put them in YAML between two `---` lines")
         return Document(text, _body_fields(visible(text)), 0)
     closing = _CLOSING.search(lines, opening.end())
     if not closing:
@@ -90,7 +89,8 @@ def parse(text: str) -> Document:
         fields = _by_key(_yaml_fields(front, opening.end()))
     except yaml.MarkedYAMLError as error:
         line = lines.count("\n", 0, opening.end() + _place(error.problem_mark)) + 1
-        raise Unreadable(f"invalid YAML at line {line}: {error.problem}") from error
+        advice = '; put a value that holds ": " in quotes' * str(error.problem).startswith("mapping values")
+        raise Unreadable(f"invalid YAML at line {line}: {error.problem}{advice}") from error
     except yaml.YAMLError as error:
         raise Unreadable("invalid YAML: the front matter holds a control character") from error
     if not fields.keys() & KEYS["status"]:  # then the body may hold it
@@ -176,27 +176,29 @@ def extend_list(text: str, name: str, values: Sequence[str | int]) -> str:
 
 
 def remove_field(text: str, name: str) -> str:
-    field = parse(text).field(name)
+    document = parse(text)
+    field = document.field(name)
     if not field:
         return text
-    return text[: line_start(text, field.key_start)] + _NEWLINE.sub("", text[line_end(text, field.end) :], count=1)
+    start, end = line_start(text, field.key_start), line_end(text, field.end)
+    if field.start > document.front_end and not is_one_field(text[start:end]):
+        return text[: field.start] + text[field.end :]
+    return text[:start] + _NEWLINE.sub("", text[end:], count=1)
 
 
 def _set_labelled(document: Document, field: Field | None, key: str, value: Writable) -> str:
     text = document.text
     words = " ".join(value.split()) if isinstance(value, str) else as_yaml(value).strip("[]")
-    words = words.replace("|", "/")
+    words = re.sub(r"[|·•]", "/", words).replace("**", "")  # these would start another field
     if field:
         gap = "" if field.start < field.end or text[field.start - 1] in " \t" else " "
         return text[: field.start] + gap + words + text[field.end :]
     line, newline = f"**{key.replace('_', ' ').capitalize()}:** {words}", newline_of(text)
     title = document.title()
-    labelled = [
-        other for other in document.fields.values() if not _HEADED.match(text, line_start(text, other.key_start))
-    ]
-    if labelled:
-        end = line_end(text, max(other.end for other in labelled))
-        return text[:end] + newline + line + text[end:]
+    for other in sorted(document.fields.values(), key=lambda other: -other.end):
+        end = line_end(text, other.end)
+        if (lead := lead_of(text[line_start(text, other.key_start) : end])) is not None:
+            return text[:end] + newline + lead + line + text[end:]
     if title and not _SECTION.search(visible(text), 0, title.start()):
         return text[: title.end()] + newline * 2 + line + text[title.end() :]
     start = int(text.startswith("\ufeff"))
@@ -213,13 +215,11 @@ def _by_key(fields: Iterator[Field]) -> dict[str, Field]:
 
 
 def _body_fields(text: str) -> dict[str, Field]:
-    """`**Status**: done` above the first section, or `Status` as a heading or in a table, followed by a status."""
+    fields = [_field_at(match) for match in labelled_fields(text)]
     section = _SECTION.search(text)
-    labelled = _LABELLED.finditer(text, 0, section.start() if section else len(text))
-    headed = (match for match in _HEADED.finditer(text) if read_status(match[2]) or read_priority(match[2]))
-    fields = [_field_at(match) for match in labelled if plain(match[1]) in KNOWN_KEYS]
-    _by_key(field for field in fields if plain(field.key) == "status")
-    return {plain(field.key): field for field in reversed([*fields, *map(_field_at, headed)])}
+    head_end = section.start() if section else len(text)
+    _by_key(field for field in fields if plain(field.key) == "status" and field.start < head_end)
+    return {plain(field.key): field for field in reversed(fields)}
 
 
 def _field_at(match: re.Match[str]) -> Field:

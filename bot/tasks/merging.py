@@ -8,12 +8,8 @@ from bot.tasks.spellings import KNOWN_KEYS
 from bot.tasks.values import Change, Files, TaskId
 
 
-def replay(change: Change, files: Files) -> Change:
-    """What a stored change amounts to on a folder that has moved on. Nothing, if it is in there already."""
-    return difference(change.summary, files, merge(change.before, change.after, files), change.ids)
-
-
 def applied(change: Change, files: Files) -> Files:
+    """A stored change, made on a folder that has moved on. Nothing happens if it is in there already."""
     return merge(change.before, change.after, files)
 
 

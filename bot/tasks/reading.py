@@ -1,15 +1,18 @@
 """Deciding what a file in the task folder is: a task, something else, or a task that cannot be read."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from threading import Lock
 
 from cachetools import LRUCache, cached
 
 from bot.tasks.document import Document, Unreadable, Value, parse, visible
 from bot.tasks.ids import id_in_name, parse_id
+from bot.tasks.labelled import listed_dependencies
 from bot.tasks.spellings import KEYS, WORDS, plain, read_priority, read_status
-from bot.tasks.values import MAX_FILE_BYTES, Status, Task, TaskId
+from bot.tasks.values import MAX_FILE_BYTES, MAX_FILES, Status, Task, TaskId
 
 # Whoever reads a folder passes one of these as the text of a file that it did not load.
 NOT_LOADED = "\0"
@@ -19,7 +22,11 @@ A_LINK = f"{NOT_LOADED}the file is a symbolic link"
 
 _ID_LINE = re.compile(r"^id[ \t]*:[ \t]*[\"']?([\w#.-]+)", re.MULTILINE | re.IGNORECASE)
 _BOLD_FIELD = re.compile(r"\*\*(?:status|priority)(?::\*\*|\*\*:)", re.IGNORECASE)
-_TITLE_LEAD = re.compile(r"^(?:task[-_ ]?[\d.]*|#?[\d.]+) ?[:—–-] ", re.IGNORECASE)
+_TITLE_LEAD = re.compile(r"^(?:(?i:task|story|t)[-_ ]?#?[\d.]*[a-z]?|(?:[A-Z]+-0|#)?[\d.]+) ?[:—–-] ")
+_FRONT_PAGE = re.compile(r"(?:task)?0+(.*)")
+_RANGE = re.compile(r"(?:[a-z]+[- ]?)?(\d{1,6}) ?(?:[-–]|to |through |\.\.) ?(?:[a-z]+[- ]?)?(\d{1,6})", re.IGNORECASE)
+_NONE = re.compile(r"\W*(?:none|nothing|n/a)\b(?![-_]\w)", re.IGNORECASE)
+_LONGEST_RANGE = 100
 _ISSUE = re.compile(r"(?:#|https?://\S+/issues/)?(\d{1,9})")
 _REMARK = re.compile(r"\([^()]*\)")
 _SEPARATOR = re.compile(r"[,;&]|\band\b|(?<=\d) (?=#?\d)")
@@ -60,30 +67,35 @@ def _weight(entry: Entry) -> int:
 
 
 # A command looks at the whole folder several times. The key is a hash, so that the cache keeps no file alive.
-@cached(LRUCache(8_000_000, _weight), key=lambda path, text: (path, len(text), hash(text)), lock=Lock())
-def read_entry(path: str, text: str) -> Entry:
+@cached(LRUCache(8_000_000, _weight), key=lambda path, text, *more: (path, len(text), hash(text), *more), lock=Lock())
+def read_entry(path: str, text: str, with_series: bool = False, /) -> Entry:
     *folders, name = path.split("/")
     stem = plain(name.rpartition(".")[0])
     if stem in WORDS["other_files"] or stem.startswith("readme") or "templates" in map(plain, folders):
         return Entry()
+    if (page := _FRONT_PAGE.fullmatch(stem)) and page[1] in WORDS["front_pages"]:
+        return Entry()
     try:
         if text.startswith(NOT_LOADED):
             raise Unreadable(text.removeprefix(NOT_LOADED).partition("\n")[0])
-        return _read(path, parse(text))
+        return _read(path, parse(text), with_series)
     except Unreadable as error:
         line = _ID_LINE.search(text)
-        return Entry(problem=str(error), ids=_distinct(line and parse_id(line[1]), id_in_name(path, any_prefix=True)))
+        ids = _distinct(line and parse_id(line[1], with_series), id_in_name(path, True, with_series))
+        return Entry(problem=str(error), ids=ids)
 
 
-def _read(path: str, document: Document) -> Entry:
-    written_id, has_status = document.scalar("id"), bool(document.field("status"))
-    named_id = id_in_name(path, any_prefix=has_status and bool(document.front_end))
-    task_id = parse_id(written_id) if written_id else named_id
+def _read(path: str, document: Document, with_series: bool) -> Entry:
+    written_id, file_name = document.scalar("id"), path.rpartition("/")[2]
+    has_status = bool(document.field("status") if document.front_end else read_status(document.scalar("status")))
+    is_task = has_status and bool(document.front_end or not file_name[:2].islower())
+    named_id = id_in_name(path, is_task, with_series)
+    task_id = parse_id(written_id, with_series) if written_id else named_id
+    if "template" in path.lower() and named_id is None and not isinstance(task_id, int):
+        return Entry()
     if task_id is None:
-        if "template" in path.lower() and named_id is None:
-            return Entry()
         if written_id:
-            raise Unreadable(f'the id "{written_id[:40]}" is not a number, or a number with a prefix such as TASK-12')
+            raise Unreadable(f'the id "{written_id[:40]}" is not a number or one word, as 12, TASK-12 or add-login are')
         if has_status or _BOLD_FIELD.search(visible(document.text)):
             raise Unreadable("it has no id; add `id:` to its front matter, or start the file's name with a number")
         return Entry()
@@ -98,7 +110,7 @@ def _read(path: str, document: Document) -> Entry:
         name=" ".join(document.scalar("name").split()) or _name_from_title(document, path),
         status=_status(document, folders),
         priority=priority or "medium",
-        dependencies=_dependencies(document),
+        dependencies=_dependencies(document, with_series),
         file=path,
         archived=any(plain(folder) in WORDS["archive_folders"] for folder in folders),
         description=document.scalar("description"),
@@ -121,6 +133,9 @@ def _status(document: Document, folders: list[str]) -> Status:
         if status := read_status(written):
             return status
         raise Unreadable(f'unknown status "{written[:40]}"; use pending, in_progress, done or blocked')
+    flags = (document.fields[key].value for key in ("done", "completed") if key in document.fields)
+    if any(str(flag).lower() in ("true", "yes") for flag in flags):
+        return "done"
     return next(filter(None, map(read_status, reversed(folders))), "pending")
 
 
@@ -136,18 +151,31 @@ def _name_from_title(document: Document, path: str) -> str:
     return _TITLE_LEAD.sub("", " ".join(title[1].split())) if title else path.rpartition("/")[2].rpartition(".")[0]
 
 
-def _dependencies(document: Document) -> tuple[TaskId, ...]:
-    """A dependency that is no id stays as its words, and so is reported as missing."""
-    found: list[TaskId] = []
-    for field in (document.fields[key] for key in KEYS["dependencies"] if key in document.fields):
+def _dependencies(document: Document, with_series: bool) -> tuple[TaskId, ...]:
+    fields = [document.fields[key] for key in KEYS["dependencies"] if key in document.fields]
+    is_in_front = any(field.start < document.front_end for field in fields)
+    written = [] if is_in_front else listed_dependencies(visible(document.text, document.front_end))
+    for field in fields:
         for value in field.value if isinstance(field.value, list) else [field.value]:
+            value = value.get("id", value) if isinstance(value, dict) else value
             if not isinstance(value, str):
                 raise Unreadable(f"`{field.key}` must be a list of task ids")
-            for part in _SEPARATOR.split(_REMARK.sub("", value)):
-                if plain(part) not in WORDS["nothing"]:
-                    task_id = parse_id(part)
-                    found.append(part.strip()[:60] if task_id is None else task_id)
-    return tuple(dict.fromkeys(found))
+            written.append(value)
+    parts = (part for value in written if not _NONE.match(value) for part in _SEPARATOR.split(_REMARK.sub("", value)))
+    ids = [*islice((task_id for part in parts for task_id in _ids_in(part.strip(), with_series)), MAX_FILES + 1)]
+    if len(ids) > MAX_FILES:
+        raise Unreadable(f"it has more than {MAX_FILES:,} dependencies")
+    return _distinct(*ids)
+
+
+def _ids_in(part: str, with_series: bool) -> Iterable[TaskId]:
+    """A dependency that is no id stays as its words, and so is reported as missing."""
+    if plain(part) in WORDS["nothing"]:
+        return ()
+    if (span := _RANGE.fullmatch(part)) and 0 < int(span[2]) - int(span[1]) <= _LONGEST_RANGE and not with_series:
+        return range(int(span[1]), int(span[2]) + 1)
+    task_id = parse_id(part, with_series)
+    return [part[:60] if task_id is None else task_id]
 
 
 def _listed(document: Document, name: str) -> list[str]:

@@ -10,6 +10,8 @@ from bot.tasks.values import Priority, Status
 
 _TABLES: dict[str, dict[str, list[str]]] = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 _REMARK = re.compile(r"\(| [-–—] |:")
+_CIRCUMSTANCE = re.compile(r"(?<=[a-z])[^\w\n]*(?:[,;.] | (?:on|by|at|since|until|as of) | \d)", re.IGNORECASE)
+_BOX = re.compile(r"(?:[-*] )?\[([ xX])\]")
 
 
 def plain(word: str) -> str:
@@ -35,7 +37,12 @@ _PRIORITIES = _meanings("priority")
 
 
 def read_status(written: str) -> Status | None:
-    return cast(Status | None, _STATUSES.get(_without_remark(written)))
+    """Also from "Completed on Monday" and "[x] Done". A list of boxes, or an empty one, says nothing for sure."""
+    if box := _BOX.match(written):
+        status = read_status(written[box.end() :]) if written[0] == "[" and not _BOX.search(written, 1) else None
+        return status if box[1] != " " or status == "pending" else None
+    words = (written, _CIRCUMSTANCE.split(written[:100], maxsplit=1)[0])
+    return cast(Status | None, next(filter(None, map(_STATUSES.get, map(_without_remark, words))), None))
 
 
 def read_priority(written: str) -> Priority | None:

@@ -13,7 +13,7 @@ from bot.tasks.adding import add, link_issue
 from bot.tasks.board import Board
 from bot.tasks.checklist import read_items
 from bot.tasks.from_issue import task_from_issue
-from bot.tasks.merging import applied, merge, merge_lines, replay
+from bot.tasks.merging import applied, merge, merge_lines
 from bot.tasks.renumbering import clashes, renumbered_side
 from bot.tasks.values import NewTask
 
@@ -139,7 +139,8 @@ def test_a_change_follows_a_moved_file_and_spares_a_deleted_or_broken_one():
     (text,) = base.files.values()
     assert Board(applied(change, {"later/login.md": text})).get(1).status == "done"
     assert applied(change, {}) == {}
-    assert not replay(change, edit(base.files, "tags: []", "tags: [@x]"))
+    broken = edit(base.files, "tags: []", "tags: [@x]")
+    assert applied(change, broken) == broken
 
 
 def test_archiving_keeps_a_persons_edit():

@@ -41,7 +41,7 @@ def test_invalid_yaml_is_reported_keeps_its_id_and_is_never_overwritten(folder):
         ("---\nid: 1\nstatus: someday\n---\n", 'unknown status "someday"'),
         ("---\nid: 1\nstatus: done\nStatus: pending\n---\n", "given twice"),
         ("---\nid: 1\nstatus: [done]\n---\n", "one value"),
-        ("---\nid: one\n---\n", "not a number"),
+        ("---\nid: the first\n---\n", "not a number"),
         ("---\n- a list\n---\n", "key: value"),
         ("---\nx: &a done\nstatus: *a\n---\n", "alias"),
         ("---\nx: " + "[" * 30 + "]" * 30 + "\n---\n", "nested"),
