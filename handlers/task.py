@@ -67,7 +67,7 @@ async def sentence(ctx: Context, command: Command) -> bool:
     if meaning := from_sentence(command.text):
         return await task(ctx, replace(command, text=meaning))
     if ctx.config.tasks.enabled and "task" in command.arguments.lower():
-        raise UserError("That is no sentence that Triagist knows. `/triagist help` lists the commands.")
+        raise UserError("Triagist did not understand that. `/triagist help` lists the commands.")
     return True
 
 

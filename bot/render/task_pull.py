@@ -36,7 +36,7 @@ def body(before: Board, after: Board, folder: str, moves: Mapping[str, int]) -> 
             f"{escape.code(folder)} holds one Markdown file for each task, for people and coding agents to work from. "
             "Triagist gathers every change to it here. Merge whenever you like: the next change opens a new pull "
             "request. You can push to this branch. Closing it drops the changes, and reopening restores them.",
-            f"To move the folder or switch this off, set this in `{CONFIG_PATH}`:",
+            f"To move the folder or switch this off, set one of these in `{CONFIG_PATH}`:",
             escape.fenced("tasks:\n  folder: docs/tasks  # another place\n  enabled: false  # no task files", "yaml"),
         ]
     )

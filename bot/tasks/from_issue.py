@@ -1,13 +1,17 @@
 """The one task that stands for a whole issue. Only words that a reader of the issue can see reach it."""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 
+from bot.extract.labels import labels_for, repository_labels
+from bot.render.escape import fenced, shorten
 from bot.tasks.adding import MAX_NAME
+from bot.tasks.links import links_in, listed, seen_in
 from bot.tasks.spellings import SECTIONS, plain, read_priority
+from bot.tasks.titles import task_name
 from bot.tasks.values import NewTask
+from bot.tasks.visible import as_seen
 from bot.text import forms
 from bot.text.blocks import Block, parse_blocks
 
@@ -15,27 +19,32 @@ DESCRIPTION_LENGTH = 200
 MAX_ITEMS = 100
 
 _PRIORITY_LABEL = re.compile(r"(?:priority|prio)\W*(.+)|(.+?)\W*priority|(p[0-4]|critical|urgent)", re.IGNORECASE)
-_JOINERS = "\u200c\u200d"  # some scripts and emoji need them
+_PLEDGE = re.compile(r"(?:yes,? )?I(?:'m|'ve|'d|’m|’ve|’d| am| have| will| would| agree| \w+ed)\b", re.IGNORECASE)
 
 
 def task_from_issue(
-    title: str, body: str, author: str, labels: Iterable[str] = (), fixed_text: frozenset[str] = frozenset()
+    title: str, body: str, author: str, labels: Sequence[str] = (), fixed_text: frozenset[str] = frozenset()
 ) -> NewTask:
-    blocks = parse_blocks(_seen(body))
+    body = as_seen(body)
+    blocks = parse_blocks(body)
+    name = task_name(" ".join(as_seen(title).split()), body, labels)
+    quote = _as_markdown(blocks)
     lists: dict[str, list[str]] = {"criteria": [], "subtasks": [], "": []}
     for block in blocks:
         if block.kind == "item" and not (block.ticked or block.struck or forms.key(block.text) in fixed_text):
             lists[_list_kind(block, blocks)].append(block.text)
     sentences = (block.text for block in blocks if _is_sentence(block) and forms.key(block.text) not in fixed_text)
     priorities = {label: _priority_in(label) for label in labels}
+    tags = [label for label, priority in priorities.items() if not priority]
+    tags += [tag for tag in labels_for(name) if not repository_labels([tag], tags)]
     return NewTask(
-        name=_seen(title).strip()[:MAX_NAME] or "Untitled issue",
-        description=_shortened(" ".join(next(sentences, "").split())),
+        name=name[:MAX_NAME] or "Untitled issue",
+        description=shorten(" ".join(next(sentences, "").split()), DESCRIPTION_LENGTH),
         criteria=tuple(lists["criteria"][:MAX_ITEMS]),
         subtasks=tuple(lists["subtasks"][:MAX_ITEMS]),
-        quote=_as_markdown(blocks),
+        quote=f"{quote}\n\n{listed(seen_in(quote, links_in(body)))}".strip(),
         author=f"the issue's author, {author}",
-        tags=tuple(label for label, priority in priorities.items() if not priority),
+        tags=tuple(tags),
         priority=next(filter(None, map(read_priority, priorities.values())), "medium"),
     )
 
@@ -52,6 +61,8 @@ def _list_kind(item: Block, blocks: list[Block]) -> str:
     kind = next(filter(None, kinds), "")
     if kind == "criteria":
         return kind
+    if _PLEDGE.match(item.text):  # "I have searched existing issues"
+        return ""
     # Plain "Steps" tell how to reproduce a bug, and boxes under other headings are a form's choices.
     return "subtasks" if item.ticked is False and (kind == "subtasks" or not item.headings) else ""
 
@@ -63,7 +74,11 @@ def _is_sentence(block: Block) -> bool:
 def _as_markdown(blocks: list[Block]) -> str:
     counts: Counter[tuple[int | None, ...]] = Counter()
     parts, list_number = [], 0
-    for block in blocks:
+    for previous, block in zip([None, *blocks], blocks, strict=False):
+        if block.kind == "row" and not (
+            previous and previous.kind == "row" and previous.last_line >= block.first_line - 1
+        ):
+            parts.append(f"\n{_row([column for column, _ in block.cells])}{_row(['---'] * len(block.cells))}")
         list_number += block.level == 0 or block.kind == "heading"
         counts[list_number, block.parent] += block.kind == "item"
         parts.append(_written(block, counts[list_number, block.parent]))
@@ -75,17 +90,14 @@ def _written(block: Block, place: int) -> str:
         case "heading":
             return f"\n{'#' * block.level} {block.text}\n"
         case "code":
-            return "\n" + "".join(f"    {line}\n" for line in block.text.splitlines())
+            return f"\n{fenced(block.text)}\n"
+        case "row":
+            return _row([cell for _, cell in block.cells])
         case "item":
             box = {None: "", True: "[x] ", False: "[ ] "}[block.ticked]
             return f"{'   ' * min(block.level - 1, 8)}{f'{place}.' if block.ordered else '-'} {box}{block.text}\n"
     return f"\n{block.text}\n"
 
 
-def _shortened(words: str) -> str:
-    return words if len(words) <= DESCRIPTION_LENGTH else words[:DESCRIPTION_LENGTH].rsplit(" ", 1)[0] + "…"
-
-
-def _seen(text: str) -> str:
-    """Without the invisible characters in which instructions for an agent can hide."""
-    return text if text.isascii() else "".join(c for c in text if c in _JOINERS or unicodedata.category(c) != "Cf")
+def _row(cells: list[str]) -> str:
+    return "| " + " | ".join(" ".join(cell.split()).replace("|", "\\|") for cell in cells) + " |\n"

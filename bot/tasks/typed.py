@@ -4,15 +4,20 @@ import re
 from difflib import get_close_matches
 
 from bot.errors import UserError
+from bot.render.escape import fenced
 from bot.tasks.commands import READING, WRITING, Command, id_from, priority_from
+from bot.tasks.links import links_in, listed, seen_in
+from bot.tasks.spellings import read_priority, read_status
 from bot.tasks.values import NewTask
+from bot.tasks.visible import as_seen
+from bot.text.blocks import parse_blocks
 
 NAMES = ("parse", *READING, *WRITING)
 
 _ID = re.compile(r"(?:task[- ]?)?(#?\d+(?:\.\d+)*)[.:]?(?: |$)", re.IGNORECASE)
+_NAMED_ID = re.compile(r"[A-Za-z]+-\S+ ")
 _FLAG = re.compile(r"(?:^| )(?:--|[–—])(force|undo)(?= |$)", re.IGNORECASE)  # phones turn `--` into a dash
 _OPTION = re.compile(r"(?:^| )(?:--|[–—])(priority|depends[-_]on|tags?)[ =]", re.IGNORECASE)
-_CRITERION = re.compile(r"\s*[-*+] \[[ xX]\] (.*)")
 _LEAD = r"(?:(?:hey|hi|please|(?:can|could|would) you),? )*"
 _TAIL = r"(?:,? please)?[?.! ]*"
 _THIS = r"(?: (?:up )?(?:the |this )?task)"
@@ -31,6 +36,8 @@ _PHRASES = [
         (rf"pick{_THIS}(?: (\S+?))?", r"pick \1"),
         (r"(?:show|list)(?: me)?(?: all)?(?: the)?(?: task)? progress", "progress"),
         (rf"(?:show|list)(?: me)?(?: all)?(?: the)?(?: {_STATUS})? tasks", r"list \1"),
+        (rf"(?:mark|set){_THIS}(?: (\S*\d))? (?:as |to )?{_STATUS}", r"status \1 \2"),
+        (rf"(?:complete|finish){_THIS}(?: (\S*\d))?", r"done \1"),
         (rf"show(?: me)?{_THIS}(?: (\S+?))?", r"show \1"),
         (
             rf"update{_THIS}(?: (\S*\d))?(?:['’]s)? status(?:(?: of| for)?(?: task)? (\S*\d))?"
@@ -72,6 +79,8 @@ def read_command(name: str, text: str, who: str, issue: int) -> Command:
     if name in ("show", "pick", "done", "archive"):
         match = _ID.fullmatch(line)
         target, words = match[1] if match else line, ""
+    elif name in ("status", "priority") and _NAMED_ID.match(line) and not (read_status(line) or read_priority(line)):
+        target, _, words = line.partition(" ")
     elif name != "list" and (match := _ID.match(line)) and not (name == "tick" and match.end() == len(line)):
         target, words = match[1], line[match.end() :]
     if name == "block" and not words:
@@ -84,11 +93,16 @@ def _new_task(line: str, below: str) -> NewTask:
     options = {"priority": "", "depends": "", "tag": ""}
     for option, value in zip(pairs[::2], pairs[1::2], strict=True):
         options[next(key for key in options if option.lower().startswith(key))] += f" {value}"
-    lines = [(_CRITERION.fullmatch(line), line) for line in below.splitlines()]
+    blocks = [block for block in parse_blocks(as_seen(below)) if block.text]
+    name = " ".join(block.text for block in parse_blocks(name)) if "<!--" in name else name
+    words = " ".join(block.text for block in blocks)
     return NewTask(
-        name.strip(),
-        description=" ".join(line for criterion, line in lines if not criterion),
-        criteria=tuple(criterion[1] for criterion, _ in lines if criterion),
+        as_seen(name).strip(),
+        description=" ".join(block.text for block in blocks if block.ticked is None and block.kind != "code"),
+        criteria=tuple(block.text for block in blocks if block.ticked is not None),
+        notes="\n\n".join(
+            [*(fenced(block.text) for block in blocks if block.kind == "code"), listed(seen_in(words, links_in(below)))]
+        ),
         tags=tuple(options["tag"].replace(",", " ").split()),
         priority=priority_from(options["priority"].strip() or "medium"),
         dependencies=tuple(map(id_from, options["depends"].replace(",", " ").split())),
