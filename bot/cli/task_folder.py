@@ -99,10 +99,14 @@ def folder_options(command: Callable[..., None]) -> Callable[..., None]:
     return with_folder
 
 
+def checkout_of(path: Path) -> Path | None:
+    path = path.resolve()
+    return next((place for place in (path, *path.parents) if (place / ".git").exists()), None)
+
+
 def default_folder() -> Path:
     """The project's task folder, from anywhere inside the project."""
-    here = Path.cwd()
-    root = next((place for place in (here, *here.parents) if (place / ".git").exists()), here)
+    root = checkout_of(Path.cwd()) or Path.cwd()
     return Path(os.path.relpath(root / _configured_folder(root / ".github" / "triagist.yml")))
 
 

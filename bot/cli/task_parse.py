@@ -10,7 +10,7 @@ from typing import Any, TextIO
 import click
 
 from bot.cli.files import TEXT_FILE, read_text
-from bot.cli.task_folder import LocalFolder, folder_options
+from bot.cli.task_folder import LocalFolder, checkout_of, folder_options
 from bot.errors import UserError
 from bot.render.task_text import printable
 from bot.tasks.adding import add
@@ -38,6 +38,7 @@ def parse(file: TextIO, yes: bool, folder: LocalFolder, as_json: bool) -> None:
     can_ask = not as_json and sys.stdin.isatty()
     written = yes or (can_ask and click.confirm(f"Write these tasks to {folder.path}?"))
     if written:
+        tasks = _with_routes(tasks, checkout_of(folder.path) or folder.path)
         _, change = folder.change(lambda board, today: add(board, tasks, today))
         records = _records(before, change, tasks)
     if as_json:
@@ -50,12 +51,24 @@ def parse(file: TextIO, yes: bool, folder: LocalFolder, as_json: bool) -> None:
         click.echo("Nothing was written." + ("" if can_ask else f" Add --yes to write these tasks to {folder.path}."))
 
 
+def _with_routes(tasks: list[NewTask], root: Path) -> list[NewTask]:
+    # Showing a plan need not wait for these imports.
+    from bot.cli.checkout_routing import read_config, read_project
+    from bot.tasks.routes import routed
+
+    config = read_config(root).routing
+    if not config.enabled:
+        return tasks
+    project = read_project(root, config)
+    return [routed(task, config.policy, project) for task in tasks]
+
+
 def _source(file: TextIO, folder: LocalFolder) -> str:
     """The same from any working directory, so that a second run refines the tasks of the first."""
     path = Path(getattr(file, "name", "-")).resolve()
     if not path.is_file():
         return "standard input"
-    root = next((place for place in folder.path.resolve().parents if (place / ".git").exists()), None)
+    root = checkout_of(folder.path)
     return (
         path.relative_to(root).as_posix() if root and path.is_relative_to(root) else f"{path.parent.name}/{path.name}"
     )

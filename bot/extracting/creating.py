@@ -7,15 +7,10 @@ from bot.extracting.draft import Draft
 from bot.github.errors import GitHubError
 from bot.render.extracted import issue_body, owner_name
 from bot.roles import Role
-from bot.route.record import task_route
-from bot.route.router import route
-from bot.routing.project import known_project
 from bot.runtime.context import Context
 from bot.runtime.posting import ensure_issue
-from bot.store import routes
 from bot.taskflow.changes import add_tasks
 from bot.tasks.values import NewTask
-from bot.text.reading import read_issue
 from bot.triage.settle import STYLES
 
 
@@ -43,17 +38,13 @@ async def create_issues(ctx: Context, offer: Offer, approval: Approval) -> None:
         item.result = f"#{post.number}"
         created.append((item.title, draft, post.number))
     if approval.role >= Role.WRITE and ctx.config.tasks.enabled:
-        new_tasks = [await _task(ctx, *each) for each in created]
+        new_tasks = [_task(*each) for each in created]
         key = f"{offer.key}-{approval.key}"
         if await add_tasks(ctx, new_tasks, key=key, who=approval.by, issue=offer.issue):
             approval.outcome = "Their task files go into the task pull request."
 
 
-async def _task(ctx: Context, title: str, draft: Draft, issue: int) -> NewTask:
-    routing = None
-    if ctx.config.routing.enabled:
-        project = await known_project(ctx, await ctx.db.read(routes.get_survey, ctx.repo.id))
-        routing = route(read_issue(title, draft.description), draft.workflow, ctx.config.routing.policy, project)
+def _task(title: str, draft: Draft, issue: int) -> NewTask:
     return NewTask(
         title,
         notes=f"Owner named in the note: {owner_name(draft.owner)}" if draft.owner else "",
@@ -64,7 +55,6 @@ async def _task(ctx: Context, title: str, draft: Draft, issue: int) -> NewTask:
         issue=issue,
         source=draft.url,
         workflow=draft.workflow,
-        route=task_route(routing) if routing else {},
     )
 
 

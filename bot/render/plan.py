@@ -25,7 +25,9 @@ def note(task: NewTask, numbers: Mapping[int, int], refines: TaskId | None) -> s
 
 
 def details(task: NewTask) -> str:
-    parts = [f"{with_code(task.description, _WHOLE)} {' '.join(escape.code(tag) for tag in task.tags)}".strip()]
+    is_repeated = task.description.rstrip(".") in (line.rstrip(".") for line in (task.name, *task.criteria))
+    description = "" if is_repeated else with_code(task.description, _WHOLE)
+    parts = [f"{description} {' '.join(escape.code(tag) for tag in task.tags)}".strip()]
     for title, lines in (("Acceptance criteria", task.criteria), ("Subtasks", task.subtasks)):
         if lines:
             parts.append("\n".join([f"{title}:", *(f"- {with_code(line, _WHOLE)}" for line in lines)]))

@@ -10,13 +10,15 @@ import sqlalchemy as sa
 
 from bot.errors import Later, UserError
 from bot.github.errors import DryRun
+from bot.routing.project import known_project
 from bot.runtime.context import Context
-from bot.store import jobs, tasks
+from bot.store import jobs, routes, tasks
 from bot.store.tasks import Ledger, Operation
 from bot.taskflow.ledger import PUSH, edit_ledger, pull_job
 from bot.taskflow.view import ATTEMPTS, load_view
 from bot.tasks.adding import add
 from bot.tasks.board import Board
+from bot.tasks.routes import routed
 from bot.tasks.values import Change, NewTask, TaskId
 
 EMPTY = "This repository is empty, so no pull request can be opened for task files. Push a first commit."
@@ -30,6 +32,10 @@ async def add_tasks(
 ) -> tuple[TaskId, ...]:
     if not ctx.config.tasks.enabled or not new_tasks:
         return ()
+    if ctx.config.routing.enabled:
+        project = await known_project(ctx, await ctx.db.read(routes.get_survey, ctx.repo.id))
+        with_route = partial(routed, policy=ctx.config.routing.policy, project=project)
+        new_tasks = await asyncio.to_thread(list, map(with_route, new_tasks))
     _, change = await change_tasks(
         ctx, lambda board, today: add(board, new_tasks, today), key=key, who=who, issue=issue
     )

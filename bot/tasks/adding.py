@@ -144,6 +144,8 @@ def _linked(text: str, task: Task, new: NewTask) -> str:
 
 
 def _refined(text: str, task: Task, new: NewTask) -> str:
+    if task.route and (new.name == task.name or "set_by" in task.route):  # a person may have chosen it
+        new = replace(new, route={})
     if new.name != task.name:
         title = parse(text).title()
         if title and title[1].strip() == task.name:

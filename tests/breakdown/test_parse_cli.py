@@ -71,3 +71,13 @@ def test_bad_input_names_its_cause(project, content, cause):
     result = task("parse", "bad.md", "--yes")
     assert result.exit_code == 1
     assert cause in result.output
+
+
+@pytest.mark.parametrize(("config", "has_route"), [("", True), ("routing: {enabled: false}", False)])
+def test_written_tasks_have_a_route_unless_routing_is_off(tmp_path, config, has_route):
+    (tmp_path / ".git").mkdir()
+    (tmp_path / ".github").mkdir()
+    (tmp_path / ".github/triagist.yml").write_text(config)
+    result = CliRunner().invoke(main, ["task", "parse", "--yes", "--dir", str(tmp_path / "tasks")], input="Add search.")
+    assert result.exit_code == 0, result.output
+    assert ("\nroute: {agent: " in (tmp_path / "tasks/1-add-search.md").read_text()) == has_route

@@ -53,6 +53,15 @@ WHOLE = {
 }
 
 
+def test_each_task_of_a_plan_has_its_own_route(repo, issue, maya, say):
+    say(maya, issue, "/task parse\n- Fix the SQL injection in the password login\n- Update the README")
+    say(maya, issue, "/task parse create all")
+    risky, plain = (task.route for task in board_of(repo).tasks)
+    assert "matched_flags" in risky
+    assert plain["agent"]
+    assert "matched_flags" not in plain
+
+
 def test_the_plan_is_shown_and_written_only_on_approval(server, github, repo, issue, sam, maya, say):
     plan = say(sam, issue, "/task parse")
     for words in ("3 tasks", "`.claude/tasks/`", "Build the wishlist page", "after 2", "It answers 404"):

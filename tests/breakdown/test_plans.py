@@ -48,6 +48,13 @@ def needs(text):
             "Admins must be able to:\n- Suspend an account\n- Export a report",
             ["Let admins suspend an account", "Let admins export a report"],
         ),
+        ("We'd like users to be able to export reports.", ["Let users export reports"]),
+        (
+            "We need alerts. Users choose their channels. An admin dashboard shows failures.",
+            ["Add alerts", "Let users choose their channels", "Add an admin dashboard that shows failures"],
+        ),
+        ("## Design\nA new `Store` class keeps sessions.", ["Add a new `Store` class that keeps sessions"]),
+        ("## Requirements\n- Project values override user values", ["Ensure project values override user values"]),
         ("Thanks all. The weather was nice.", []),
         ("", []),
     ],
@@ -308,6 +315,52 @@ def test_a_stated_cycle_is_broken_and_reported():
     result = break_down("- T1: Add search (depends on T2)\n- T2: Add tags (depends on T1)")
     assert [task.after for task in result.tasks] == [(), (0,)]
     assert "wait for each other" in result.remarks[0]
+
+
+def test_a_design_section_that_the_task_list_misses_is_not_lost():
+    text = """
+    ## Proposal
+    ### Viewing
+    Admins get an audit page with filters.
+    ### Retention
+    Old events are deleted by a nightly job.
+    ## Tasks
+    - [ ] Record the events
+    - [ ] Build the audit page
+    """
+    assert {task.name: task.criteria for task in plan(text)} == {
+        "Implement retention": ("Old events are deleted by a nightly job.",),
+        "Record the events": (),
+        "Build the audit page": ("Admins get an audit page with filters.",),
+    }
+
+
+def test_milestones_that_name_features_order_them_and_add_no_task():
+    text = "## Features\n- Search\n- Tags\n- Sharing\n- Stars\n## Milestones\n"
+    assert needs(text + "- M1: Search and tags\n- M2: Sharing and stars") == [(), (), (0, 1), (0, 1)]
+
+
+def test_a_dependency_on_a_numbered_section():
+    text = "## Features\n### 3.1 Planner\nA calendar.\n### 3.2 Shopping list\nA printable sheet. Depends on 3.1."
+    assert needs(text) == [(), (0,)]
+
+
+def test_a_gherkin_feature_is_one_story():
+    (task,) = plan(
+        "Feature: Second factor\n\nAs a user\nI want to enable TOTP\nSo that I am safe\n\n"
+        "Scenario: Enrolment\nGiven a code\nThen it is on"
+    )
+    assert (task.name, task.criteria) == ("Let users enable TOTP", ("Enrolment: given a code then it is on",))
+
+
+def test_each_part_of_a_sentence_has_its_own_tags():
+    tasks = plan("Build a shop with user authentication, saved carts and a React frontend.")
+    assert [task.name for task in tasks if "security" in task.tags] == ["Add user authentication"]
+
+
+def test_a_link_goes_with_its_task():
+    first, second = plan("- Add tokens as in [the standard](https://a.test/tokens)\n- Add search")
+    assert (first.notes, second.notes) == ("- the standard: <https://a.test/tokens>", "")
 
 
 def test_limits():

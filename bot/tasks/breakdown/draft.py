@@ -41,6 +41,7 @@ class Draft:
     place: Place
     rank: Rank
     firm: bool = True  # plainly asked for, so it is kept even when the document has a proper list of work
+    is_topic: bool = False  # it stands for a whole subsection of a design
     key: str | None = None  # the document's own id for it
     phase: str | None = None
     priority: Priority | None = None

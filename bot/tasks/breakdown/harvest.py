@@ -130,7 +130,7 @@ class Harvest:
             self._body(node, replace(place, role=role, area=sections.bare(node.text)))
         else:
             topic = Draft.at(place, node.line, self._namer.topic(sections.bare(entry.text)))
-            topic.firm = reads_as_command(entry.text)
+            topic.firm, topic.is_topic = reads_as_command(entry.text), not place.unknown and node.is_subheading
             self._body(node, place, None if entry.text.endswith("?") else topic)
 
     def _whole(self, entry: Entry, node: Node, place: Place) -> None:

@@ -28,9 +28,12 @@ def merged(found: Findings, namer: Namer) -> list[Draft]:
             continue
         if draft.place.unknown and has_known_section and not draft.firm and not _ASKS.search(draft.text):
             continue
-        if twin := _twin(draft, kept, matcher):
+        if scheduled := _scheduled_by(draft, kept, matcher):
+            for other in scheduled:
+                other.phase = other.phase or draft.phase
+        elif twin := _twin(draft, kept, matcher) or _described_by(draft, kept):
             _fold(draft, twin)
-        elif draft.firm or not listed:
+        elif draft.firm or draft.is_topic or not listed:
             kept.append(draft)
         else:
             found.criteria += [(criterion, replace(draft.place, role="limits")) for criterion in draft.criteria]
@@ -44,6 +47,25 @@ def merged(found: Findings, namer: Namer) -> list[Draft]:
     for code in found.code[:50]:
         _attach_code(code, kept)
     return kept
+
+
+def _scheduled_by(draft: Draft, kept: list[Draft], matcher: Matcher) -> list[Draft]:
+    """The tasks that a milestone such as "Import and search" only names."""
+    parts = re.split(r",? and |, ", draft.description)
+    if not draft.phase or draft.criteria or draft.subtasks or len(parts) < 2:
+        return []
+    elsewhere = [other for other in kept if other.place.section != draft.place.section and not other.phase]
+    named = [
+        matcher.best(part, [other for other in elsewhere if terms(part) <= terms(other.name)], 1) for part in parts
+    ]
+    return list(filter(None, named)) if all(named) else []
+
+
+def _described_by(draft: Draft, kept: list[Draft]) -> Draft | None:
+    """The listed task that a design's subsection is about, if the subsection has all the words of its name."""
+    said = terms(draft.text) if draft.is_topic else frozenset()
+    names = ((other, terms(other.name.partition(" ")[2])) for other in kept if said and other.rank <= Rank.PLAN)
+    return next((other for other, name in names if len(name) > 1 and name <= said), None)
 
 
 def _twin(draft: Draft, kept: list[Draft], matcher: Matcher) -> Draft | None:
@@ -134,7 +156,7 @@ def _for_the_rest(criteria: list[str], place: Place, drafts: list[Draft], found:
         what = {"criteria": "acceptance criteria", "quality": "quality requirements"}.get(place.role, "constraints")
         whole = found.phases[place.phase] if place.phase else namer.subject or "the whole"
         name = f"Verify the {what} of {whole.partition(':')[0]}" if place.phase else f"Verify the overall {what}"
-        about = f"What the document asks of {whole}, beyond any one task."
+        about = f"What the text asks of {whole}, beyond any one task."
         new.append(Draft(name[:100], about, 0, place, Rank.QUALITY, phase=place.phase, criteria=rest))
     elif rest and namer.title:
         new.append(Draft(namer.topic(namer.title), "", 0, place, Rank.DESIGN, criteria=rest))

@@ -32,27 +32,7 @@ _WRITING = re.compile(r"\b(?:guides?|tutorials?|docs|documentation|readme|runboo
 _THING = re.compile(
     r"\b(?:support|page|screen|button|option|flag|setting|field|endpoint|command|diagrams?|`)$|`$", re.IGNORECASE
 )
-_ALSO_PLURALS = frozenset(
-    [
-        "fix",
-        "invite",
-        "ping",
-        "pin",
-        "hook",
-        "cut",
-        "drop",
-        "move",
-        "split",
-        "retry",
-        "highlight",
-        "download",
-        "embed",
-        "increase",
-        "turn",
-        "set",
-        "port",
-    ]
-)
+_ALSO_PLURALS = words.pattern("phrases", "also_plurals")
 
 
 class Namer:
@@ -239,8 +219,12 @@ def is_sentence(text: str) -> bool:
     clause = re.split(r" (?:that|which|when|if|so|to|where|and \w+s) |[,:(]", protect(text[:200]).lower())[0]
     verbs = (base_form(word) or "" for word in clause.split()[1:] if word.endswith("s"))
     acts = any(
-        verb == "use" or (is_work_verb(verb) and verb not in NOUN_LIKE and verb not in _ALSO_PLURALS) for verb in verbs
+        verb == "use" or (is_work_verb(verb) and verb not in NOUN_LIKE and not _ALSO_PLURALS.fullmatch(verb))
+        for verb in verbs
     )
+    plural = re.search(r"\w[^su ]s (\w+) (?!(?:of|for|in|on|and|or)\b)\w", clause)
+    acts |= bool(plural and is_verb(plural[1]) and plural[1] not in NOUN_LIKE)
+    acts |= bool((code := re.match(r"`[^`]+` (\w+s) \w", text)) and base_form(code[1]))
     return acts or is_statement(text) or bool(re.search(r"\w (?:results? in|leads? to) ", clause))
 
 

@@ -25,7 +25,7 @@ _RELATION = re.compile(
     r"|depends? on|dependent on|blocked by|requires?|builds? on|after)\b",
     re.IGNORECASE,
 )
-_REQUIRES = re.compile(r"\b(?:Requires|Depends on|Blocked by) [^.]{1,100}")
+_REQUIRES = re.compile(r"\b(?:Requires|Depends on|Blocked by) (?:[^.]|\.\d){1,100}")
 _MOST_REMARKS = 200
 _INTRODUCES = re.compile(r"(?:Add|Build|Create|Define|Introduce|Implement) ")
 
@@ -160,13 +160,18 @@ def _evident(drafts: list[Draft], matcher: Matcher) -> Iterator[tuple[Draft, Dra
         yield from ((draft, introduced[name]) for name in mentioned if introduced[name].line < draft.line)
     # A design or a short request opens with the thing itself, and goes on to what it does.
     first = building[0] if building else None
-    if first and first.rank >= Rank.DESIGN:
+    if first and (first.rank >= Rank.DESIGN or _opens_a_request(first, building)):
         thing = terms(re.split(r" (?:to|in|on|from|prior) ", first.name)[0].partition(" ")[2])
         for draft in building[1:]:
             use_of_it = draft.name.startswith("Let ") and draft.rank == first.rank and _INTRODUCES.match(first.name)
             of_its_own = draft in introduced.values() or layers[draft] in (SETUP, MODEL, STORAGE, LOGIC)
             if not of_its_own and (use_of_it or thing & terms(draft.name)):
                 yield draft, first
+
+
+def _opens_a_request(first: Draft, building: list[Draft]) -> bool:
+    is_prose = first.description.endswith(".") and not first.key and first.line == building[-1].line
+    return is_prose and _INTRODUCES.match(first.name) is not None
 
 
 def _closing(drafts: list[Draft], matcher: Matcher) -> Iterator[tuple[Draft, Draft]]:

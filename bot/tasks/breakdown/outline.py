@@ -14,6 +14,8 @@ from bot.text.blocks import Block, parse_blocks
 _BOLD, _LABEL = 7, 8  # levels below Markdown's six
 _DEEPEST_LIST = 8
 _BOLD_LINE = re.compile(r"(?:^|(?<=\ufeff))\*\*([^*\n]{1,90})\*\*(:?)[ \t\r]*$", re.MULTILINE)
+_GHERKIN_TITLE = re.compile(r"\A\ufeff?Feature: ")
+_STORY_LINES = re.compile(r"^(As [^\n]{1,80}?),?\n((?:I|We)\b[^\n]*?),?(?:\n[Ss](o that [^\n]*))?$", re.MULTILINE)
 _INLINE_LABEL = re.compile(r"([^:`\n]{2,40}):\s+(\S.*)", re.DOTALL)
 
 
@@ -41,7 +43,7 @@ class Node:
 
 def outline(markdown: str) -> Node:
     """A paragraph that leads into a list is the parent of its items."""
-    blocks = parse_blocks(markdown)
+    blocks = parse_blocks(_GHERKIN_TITLE.sub("# ", markdown) if "Scenario" in markdown else markdown)
     bold_lines = {"".join(parts).strip() for parts in _BOLD_LINE.findall(markdown)}
     root = Node("heading", "", 0)
     open_headings = [root]
@@ -86,12 +88,16 @@ def _nodes(block: Block, following: Block | None, bold_lines: set[str]) -> Itera
     elif block.kind != "paragraph":
         yield _node(block, block.text)
     else:
-        pieces = _pieces(block.text, bold_lines)
+        pieces = _pieces(_STORY_LINES.sub(_as_one_sentence, block.text), bold_lines)
         for place, text in enumerate(pieces, 1):
             node = _node(block, text)
             if level := _heading_level(text, block.bold or text in bold_lines, before_list and place == len(pieces)):
                 node.kind, node.level, node.closed = "heading", level, node.closed or _is_done(text)
             yield node
+
+
+def _as_one_sentence(story: re.Match[str]) -> str:
+    return f"{story[1]}, {story[2]}" + (f" s{story[3]}" if story[3] else "")
 
 
 def _pieces(paragraph: str, bold_lines: set[str]) -> list[str]:

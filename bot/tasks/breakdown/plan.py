@@ -1,7 +1,6 @@
 """From a requirements document to tasks that are ready to add."""
 
-import re
-import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -21,7 +20,9 @@ from bot.tasks.breakdown.outline import Node, outline
 from bot.tasks.breakdown.rating import complexity_of, priority_of, tags_of
 from bot.tasks.breakdown.sections import bare, phase_of, role_of
 from bot.tasks.breakdown.statements import SET_ASIDE
+from bot.tasks.links import IMAGE, links_in, listed, seen_in
 from bot.tasks.values import NewTask
+from bot.tasks.visible import as_seen
 
 MAX_CHARACTERS = 300_000
 MAX_TASKS = 100
@@ -30,8 +31,6 @@ NO_WORK = "Found no work in this text. Say what should be built, for example as 
 _LONGEST_LINE = 500
 _LONGEST_LIST = 30
 _LONGEST_CODE = 1_200
-# Tag characters and direction overrides would get words past whoever approves the plan.
-_INVISIBLE = re.compile("[\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +43,7 @@ def break_down(markdown: str, title: str = "") -> Plan:
     """`title` is that of the issue, if the text is an issue's body."""
     if len(markdown) > MAX_CHARACTERS:
         raise UserError(f"The text has more than {MAX_CHARACTERS:,} characters. Break it down one part at a time.")
-    markdown, title = _as_seen(markdown), _as_seen(title)
+    markdown, title = as_seen(markdown), as_seen(title)
     root = outline(markdown)
     heading = _take_title(root)
     namer = Namer(heading or title, (node.text for node in root.walk() if node.kind != "code"))
@@ -58,7 +57,7 @@ def break_down(markdown: str, title: str = "") -> Plan:
     if len(drafts) > MAX_TASKS or found.is_full:
         drafts = drafts[:MAX_TASKS]
         found.remarks.append(f"A plan holds at most {MAX_TASKS} tasks. Break the rest of the text down separately.")
-    return _plan(drafts, found)
+    return _plan(drafts, found, links_in(markdown))
 
 
 def chosen(tasks: Sequence[NewTask], places: Sequence[int]) -> list[NewTask]:
@@ -68,10 +67,6 @@ def chosen(tasks: Sequence[NewTask], places: Sequence[int]) -> list[NewTask]:
     for task in tasks:
         needs.append({kept for other in task.after for kept in ({other} if other in renumbered else needs[other])})
     return [replace(tasks[old], after=tuple(sorted(renumbered[other] for other in needs[old]))) for old in renumbered]
-
-
-def _as_seen(text: str) -> str:
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("\u00a0", " ")
 
 
 def _take_title(root: Node) -> str:
@@ -104,10 +99,11 @@ def _name_of_the_whole(namer: Namer, root: Node, is_issue: bool) -> str | None:
     return imperative_name(text) if brief and not text.endswith(("?", ".", "!")) else None
 
 
-def _plan(drafts: list[Draft], found: Findings) -> Plan:
+def _plan(drafts: list[Draft], found: Findings, links: list[tuple[str, str]]) -> Plan:
     graph, needed = dependencies(drafts, found)
     order = {old: new for new, old in enumerate(graph.in_order())}
     phases = phases_of(drafts)
+    sentences = Counter(draft.description for draft in drafts)
     tasks = []
     for place in order:
         draft = drafts[place]
@@ -121,8 +117,8 @@ def _plan(drafts: list[Draft], found: Findings) -> Plan:
                 shorten(one_line(_description(draft)), _LONGEST_LINE),
                 criteria[:_LONGEST_LIST],
                 subtasks[:_LONGEST_LIST],
-                _notes(draft, found),
-                tags=tags_of(draft),
+                _notes(draft, found, links),
+                tags=tags_of(draft, sentences[draft.description] > 1),
                 priority=priority_of(draft, place in needed, is_core),
                 complexity=complexity_of(draft),
                 after=tuple(sorted(order[earlier] for earlier in graph.needs(place))),
@@ -143,8 +139,9 @@ def _lines(lines: list[str]) -> tuple[str, ...]:
     return tuple(shorten(line, _LONGEST_LINE) for line in tidy.values())
 
 
-def _notes(draft: Draft, found: Findings) -> str:
+def _notes(draft: Draft, found: Findings, links: list[tuple[str, str]]) -> str:
     notes = [f"Part of {found.phases[draft.phase]}."] if draft.phase in found.phases and draft.phase else []
     notes += _lines(draft.notes)[:3]
     notes += [fenced(code) for code in draft.code[:2] if len(code) <= _LONGEST_CODE]
-    return "\n\n".join(notes)
+    own = [link for link in seen_in(" ".join([draft.text, *draft.notes]), links) if link[0] != IMAGE]
+    return "\n\n".join(filter(None, [*notes, listed(own)]))

@@ -9,19 +9,20 @@ from bot.tasks.breakdown import words
 from bot.tasks.breakdown.draft import MOST_ITEMS, Draft, Findings, Place, Rank
 from bot.tasks.breakdown.entries import read_entry
 from bot.tasks.breakdown.matching import terms
-from bot.tasks.breakdown.naming import PRODUCT, Namer, is_sentence, named
+from bot.tasks.breakdown.naming import PEOPLE, PRODUCT, Namer, is_sentence, named
 from bot.tasks.breakdown.statements import SET_ASIDE, Statement, read_statement
 
 _IN_TURN = re.compile(
     r"(?:then|next|finally|lastly|afterwards?|after that|once (?:that|this)(?: is|'s) \w+)\b", re.IGNORECASE
 )
 _AFTER = re.compile(
-    r"(?:once|after) (.{3,100}?)(?: (?:is|are) (?:done|ready|in place|merged|complete)| exists?| lands?| ships?),",
+    r"(?:once|after) (.{3,100}?)(?: (?:is|are) (?:done|ready|in place|complete|\w+ed)| exists?| lands?| ships?),",
     re.IGNORECASE,
 )
 _ON_ORDER = words.pattern("sentences", "on_order")
 _REFERS_BACK = re.compile(r"(?:it|this|that|these|those|they|each|both|its|their)\b", re.IGNORECASE)
 _COMMENTARY = words.pattern("sentences", "commentary")
+_USES = words.pattern("sentences", "uses")
 _PRONOUN_OBJECT = re.compile(r"\w+ (?:it|this|that|them|these)\b(?! possible)")
 
 
@@ -45,7 +46,7 @@ class Passage:
                 self.drafts[-1].needs.append(sentence)
             if re.search(r"\b(?:phase|milestone)s? \w|^(?:it|this) depends", sentence, re.IGNORECASE):
                 return []
-        statement = read_statement(sentence, self.namer) or self._wanted_thing(sentence)
+        statement = read_statement(sentence, self.namer) or self._wanted_thing(sentence) or self._new_use(sentence)
         if not statement or (self.place.role == "summary" and sentence.startswith("Run `")):  # that is how to use it
             self._background(sentence)
             return []
@@ -66,6 +67,21 @@ class Passage:
         thing = re.split(r" (?:where|that|which|to|so) ", sentence)[0]
         if self.place.role == "requirements" and sentence.startswith(("A ", "An ")) and not is_sentence(thing):
             return Statement("work", (named(protect(f"add a{sentence[1:]}")),))
+        return None
+
+    def _new_use(self, sentence: str) -> Statement | None:
+        """Once a request has been made, "Users choose their channels" says what they will be able to do."""
+        if (
+            self.place.role != "summary"
+            or not self.drafts
+            or _COMMENTARY.search(sentence)
+            or SET_ASIDE.search(sentence)
+        ):
+            return None
+        subject, _, rest = sentence.partition(" ")
+        is_new = not any(terms(rest) & terms(draft.name) for draft in self.drafts[-MOST_ITEMS:])
+        if is_new and PEOPLE.fullmatch(subject) and _USES.match(rest):
+            return Statement("ability", (self.namer.outcome(sentence),), subject)
         return None
 
     def _background(self, sentence: str) -> None:
@@ -113,7 +129,10 @@ class Passage:
         if statement.kind != "limit" or _REFERS_BACK.match(statement.subject) or sentence.startswith(("If ", "When ")):
             return False
         is_general = PRODUCT.fullmatch(statement.subject) or not statement.subject.startswith("The ")
-        return bool(is_general) and not any(terms(sentence) & terms(draft.name) for draft in self.drafts[-MOST_ITEMS:])
+        return bool(is_general) and not any(
+            terms(sentence) & terms(draft.name) or terms(statement.subject) & terms(" ".join(draft.criteria))
+            for draft in self.drafts[-MOST_ITEMS:]
+        )
 
     def open_topic(self) -> Draft | None:
         if self.topic and self.topic not in self.drafts:

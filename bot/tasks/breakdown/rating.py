@@ -1,16 +1,29 @@
 """A task's tags, priority and complexity."""
 
+import re
+
 from bot.extract.labels import labels_for
 from bot.tasks.breakdown import words
 from bot.tasks.breakdown.draft import Draft
 from bot.tasks.breakdown.ordering import DOCUMENTATION, closing_stage
 from bot.tasks.values import Priority
 
-_MINOR, _HARD = words.pattern("effort", "minor"), words.pattern("effort", "hard")
+_MINOR, _HARD, _CHORE = (words.pattern("effort", name) for name in ("minor", "hard", "chore"))
 
 
-def tags_of(draft: Draft) -> tuple[str, ...]:
-    labels = labels_for(f"{draft.name} {draft.description[:200]}", draft.place.area)
+def tags_of(draft: Draft, shares_its_sentence: bool) -> tuple[str, ...]:
+    """A sentence that asks for several things says nothing about the area of any one."""
+    if draft.name.startswith("Verify the "):
+        labels: tuple[str, ...] = ("testing",)
+    elif quality := re.fullmatch(r"Meet the (\w+) requirements", draft.name):
+        labels = (quality[1],)
+    else:
+        said = "" if shares_its_sentence else re.sub(r"\([^()]*\)", "", draft.description[:200])
+        labels = labels_for(f"{draft.name} {said}", draft.place.area)
+    kind = (
+        "documentation" if closing_stage(draft.name) == DOCUMENTATION else "chore" if _CHORE.match(draft.name) else ""
+    )
+    labels = tuple(dict.fromkeys(label for label in (*labels, kind) if label and not (kind and label == "feature")))
     return (*(labels or ("feature",)), *([f"phase-{draft.phase}"] if draft.phase else []))
 
 

@@ -18,6 +18,9 @@ _CHANGES, _MODAL, _LINK, _CONDITION, _PROPOSES, _ANNOUNCED, _BOUND, _EFFECT, _NE
     for name in ("changes", "modal", "link", "condition", "proposes", "announced", "bound", "effect", "new_part")
 )
 _NEEDS_A_THING = re.compile(r"(?i)(?:this|it|we|i) (?:will |would |also )*(?:require|need|want)s? (?=(?:an?|some) )")
+_WANTS_OF_OTHERS = re.compile(
+    r"(?i)(?:we|i)(?:['’]d| would)? (?:also )?(?:like|love|want|need) (.{2,40}?) to be able to "
+)
 _POLITE_QUESTION = re.compile(r"(?i)(?:can|could|would) (?:we|you|it)\b")
 
 
@@ -39,6 +42,10 @@ def read_statement(sentence: str, namer: Namer) -> Statement | None:
     text = text[link.end() :] if (link := _LINK.match(text)) else text
     main = text[condition.end() :] if (condition := _CONDITION.match(text)) else text
     conditional = bool(condition) and text.lower().startswith(("if", "when", "unless", "given", "while", "by default"))
+    if wish := _WANTS_OF_OTHERS.match(main):
+        return Statement(
+            "work", tuple(named(f"let {wish[1]} {part}") for part in splitting.verb_phrases(main[wish.end() :]))
+        )
     if opening := _PROPOSES.match(main):
         verb, _, rest = main[opening.end() :].partition(" ")
         main = f"{base_form(verb) or verb} {rest}"
