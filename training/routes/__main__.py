@@ -21,7 +21,7 @@ FOLDS = 5
 @click.argument("issues", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--validate", is_flag=True, help="Write nothing. Score each project with a model that has not seen it.")
 def main(issues: tuple[Path, ...], validate: bool) -> None:
-    """Fit the model to labels.tsv and examples.txt. ISSUES are JSON Lines of {id, project, title, body}."""
+    """Fit the model to labels.tsv and examples/. ISSUES are JSON Lines of {id, project, title, body}."""
     rows, examples = labelled(issues), list(written())
     if validate:
         print(json.dumps(figures(held_out(rows, examples))))
