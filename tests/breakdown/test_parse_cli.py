@@ -75,7 +75,6 @@ def test_bad_input_names_its_cause(project, content, cause):
 
 @pytest.mark.parametrize(("config", "has_route"), [("", True), ("routing: {enabled: false}", False)])
 def test_written_tasks_have_a_route_unless_routing_is_off(tmp_path, config, has_route):
-    (tmp_path / ".git").mkdir()
     (tmp_path / ".github").mkdir()
     (tmp_path / ".github/triagist.yml").write_text(config)
     result = CliRunner().invoke(main, ["task", "parse", "--yes", "--dir", str(tmp_path / "tasks")], input="Add search.")

@@ -55,6 +55,10 @@ def needs(text):
         ),
         ("## Design\nA new `Store` class keeps sessions.", ["Add a new `Store` class that keeps sessions"]),
         ("## Requirements\n- Project values override user values", ["Ensure project values override user values"]),
+        ("Can we get CSV import?", ["Add CSV import"]),
+        ("Could you please remove the banner?", ["Remove the banner"]),
+        ("## What we want\n1. Add a cache\n2. Split the suite", ["Add a cache", "Split the suite"]),
+        ("## Design\nAdd a `hooks` table.\n## Tasks\n- Add the table\n- Write docs", ["Add the table", "Write docs"]),
         ("Thanks all. The weather was nice.", []),
         ("", []),
     ],
@@ -69,6 +73,13 @@ def test_details_become_criteria_and_background_does_not():
         "Refunds over $500 require approval. We won't support partial refunds."
     )
     assert task.criteria == ("Agents should be able to issue a refund.", "Refunds over $500 require approval.")
+
+
+def test_remarks_are_no_criteria():
+    (task,) = plan(
+        "Add a cache. It's not urgent.\n\nNotes: talk to Priya about it.\n\nDone when CI takes five minutes."
+    )
+    assert task.criteria == ("CI takes five minutes.",)
 
 
 def test_a_bare_command_gets_no_invented_criteria_or_steps():

@@ -62,10 +62,18 @@ def _scheduled_by(draft: Draft, kept: list[Draft], matcher: Matcher) -> list[Dra
 
 
 def _described_by(draft: Draft, kept: list[Draft]) -> Draft | None:
-    """The listed task that a design's subsection is about, if the subsection has all the words of its name."""
-    said = terms(draft.text) if draft.is_topic else frozenset()
-    names = ((other, terms(other.name.partition(" ")[2])) for other in kept if said and other.rank <= Rank.PLAN)
-    return next((other for other, name in names if len(name) > 1 and name <= said), None)
+    """The listed task that a part of the design spells out, as it does "Add the tables"."""
+    if draft.place.role not in ("design", "parts"):
+        return None
+    said, named = terms(draft.text), terms(draft.name)
+    for other in (other for other in kept if other.rank <= Rank.PLAN):
+        verb, _, thing = other.name.partition(" ")
+        name = terms(thing)
+        if draft.is_topic and len(name) > 1 and name <= said:
+            return other
+        if name and name <= named and thing.startswith("the ") and draft.name.startswith(f"{verb} "):
+            return other
+    return None
 
 
 def _twin(draft: Draft, kept: list[Draft], matcher: Matcher) -> Draft | None:

@@ -193,6 +193,10 @@ def reads_as_command(text: str, among_commands: bool = False) -> bool:
     """ "Test Isolation" and "Search filters" are topics, although they start with a word that can be a verb."""
     first, _, rest = text.partition(" ")
     first = first.lower()
+    if first in ("only", "always") and not rest.lower().startswith(("only ", "always ")):
+        return reads_as_command(rest, among_commands)
+    if re.match(r"(?:load|stress|smoke)[ -]test (?:at|the|with|against) ", text, re.IGNORECASE):
+        return True
     if (
         first in ("execute", "see", "view", "use", "run", "keep", "let", "install", "maintain", "manage")
         and rest[:1].islower()

@@ -133,6 +133,7 @@ def _has_role_label(text: str) -> bool:
 
 def _labelled(node: Node) -> Node:
     """Makes a section of "Non-goals: sharing and sync"."""
+    node.text = re.sub(r"^Done when (?=\S)", "Done when: ", node.text)
     if node.kind in ("paragraph", "item") and _has_role_label(node.text):
         label, _, node.text = node.text.partition(":")
         node.text = node.text.strip()

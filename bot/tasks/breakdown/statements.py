@@ -22,6 +22,7 @@ _WANTS_OF_OTHERS = re.compile(
     r"(?i)(?:we|i)(?:['’]d| would)? (?:also )?(?:like|love|want|need) (.{2,40}?) to be able to "
 )
 _POLITE_QUESTION = re.compile(r"(?i)(?:can|could|would) (?:we|you|it)\b")
+_ASKS_FOR = re.compile(r"(?i)(?:can|could|would) (?:we|you) (?:please |also )*((?:get|have) (?!rid|it))?(.+)\?$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +40,8 @@ def read_statement(sentence: str, namer: Namer) -> Statement | None:
         return Statement("work", (namer.story(story),))
     if SET_ASIDE.search(text) or (text.endswith("?") and not _POLITE_QUESTION.match(text)):
         return None
+    if asked := _ASKS_FOR.match(text):
+        text = f"{'add ' if asked[1] else ''}{asked[2]}"
     text = text[link.end() :] if (link := _LINK.match(text)) else text
     main = text[condition.end() :] if (condition := _CONDITION.match(text)) else text
     conditional = bool(condition) and text.lower().startswith(("if", "when", "unless", "given", "while", "by default"))
