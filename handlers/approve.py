@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from bot.approval.flow import SETTLE, VOTES, carry_out, choice_seen, offer_in, offers_on, settle
+from bot.approval.flow import SETTLE, VOTES, carry_out, hear_reactions, offer_in, offers_on, settle
 from bot.github.events import CommentEvent
-from bot.github.reactions import list_reactions
 from bot.render.offer import PUT_BACK, create_is_ticked, read_comment
 from bot.runtime.context import Context
 from bot.runtime.registry import on_event, on_job
@@ -16,7 +15,7 @@ async def follow_boxes(ctx: Context, event: CommentEvent) -> None:
     comment = event.comment
     if not comment.user.is_bot or not (found := await offer_in(ctx, event.issue.number, comment.id)):
         return
-    offer, _ = found
+    offer, post = found
     shown = read_comment(offer, comment.body, comment.updated_at)
     offer.record(shown.choice)
     if not shown.create_is_ticked or offer.dismissed_by:
@@ -25,6 +24,7 @@ async def follow_boxes(ctx: Context, event: CommentEvent) -> None:
     was_ticked = event.changes and event.changes.body and create_is_ticked(event.changes.body.text)
     role = await ctx.role(event.sender)
     if role >= offer.wording.role and not was_ticked:
+        await hear_reactions(ctx, offer, post, until=comment.updated_at)
         if shown.is_intact:
             offer.approve(f"box-{ctx.job.id}", event.sender.login, role, shown.choice.ticked, shown.choice.titles)
         elif not shown.choice.ticked <= offer.approved:
@@ -37,23 +37,7 @@ async def follow_reactions(ctx: Context, payload: dict[str, Any]) -> None:
     if not (found := await offer_in(ctx, payload["issue"], payload["comment_id"])):
         return
     offer, post = found
-    is_answered = False
-    for reaction in await list_reactions(ctx.github, post.id):
-        if reaction.content not in ("+1", "-1") or reaction.id in offer.seen_reactions:
-            continue
-        offer.seen_reactions.add(reaction.id)
-        if (
-            offer.dismissed_by
-            or not offer.takes_reactions
-            or (role := await ctx.role(reaction.user)) < offer.wording.role
-        ):
-            continue
-        is_answered = True
-        if reaction.content == "-1":
-            offer.dismissed_by = reaction.user.login
-        elif seen := await choice_seen(ctx, offer, post, reaction.created_at):
-            offer.approve(f"reaction-{reaction.id}", reaction.user.login, role, seen.ticked, seen.titles)
-            offer.notice = "" if seen.ticked else "Nothing was ticked, so nothing was created."
+    is_answered = await hear_reactions(ctx, offer, post)
     offer.takes_reactions &= not payload["expired"]
     if is_answered or payload["expired"]:
         await settle(ctx, offer, force=True)

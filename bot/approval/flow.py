@@ -1,5 +1,6 @@
 """Offering a list, hearing the answer, and having the approved part made. All of it runs in the issue's lane."""
 
+import math
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +12,7 @@ from bot.approval.requests import read_numbers, read_request
 from bot.errors import UserError
 from bot.github.errors import DryRun, GitHubError, ReadOnly
 from bot.github.events import Comment
+from bot.github.reactions import list_reactions
 from bot.render import answers, escape
 from bot.render.offer import PUT_BACK, offer_comment, read_comment, size_of
 from bot.render.spans import with_code
@@ -85,6 +87,8 @@ async def handled(ctx: Context, kind: Kind, command: Command) -> bool:
     if (request := read_request(command.arguments)) is None:
         return False
     offer, post = await _last_seen(ctx, kind, known, command)
+    if await hear_reactions(ctx, offer, post, until=command.event.comment.updated_at):  # It came first, unpolled.
+        await settle(ctx, offer, force=True)
     is_own = request.cancels and command.user.login == offer.requested_by and not offer.approvals
     if command.role < kind.wording.role and not is_own:
         raise UserError(
@@ -104,6 +108,28 @@ async def handled(ctx: Context, kind: Kind, command: Command) -> bool:
             offer.approve(command.key, command.user.login, command.role, numbers or seen.ticked, seen.titles)
     await settle(ctx, offer, force=True)
     return True
+
+
+async def hear_reactions(ctx: Context, offer: Offer, post: Post, until: float = math.inf) -> bool:
+    """True if one of them answered the offer."""
+    is_answered = False
+    for reaction in await list_reactions(ctx.github, post.id) if offer.takes_reactions else ():
+        if reaction.content not in ("+1", "-1") or reaction.id in offer.seen_reactions or reaction.created_at > until:
+            continue
+        offer.seen_reactions.add(reaction.id)
+        if (
+            offer.dismissed_by
+            or not offer.takes_reactions
+            or (role := await ctx.role(reaction.user)) < offer.wording.role
+        ):
+            continue
+        is_answered = True
+        if reaction.content == "-1":
+            offer.dismissed_by = reaction.user.login
+        elif seen := await choice_seen(ctx, offer, post, reaction.created_at):
+            offer.approve(f"reaction-{reaction.id}", reaction.user.login, role, seen.ticked, seen.titles)
+            offer.notice = "" if seen.ticked else "Nothing was ticked, so nothing was created."
+    return is_answered
 
 
 async def offers_on(ctx: Context, issue: int, kind: Kind | None = None) -> list[Offer]:

@@ -13,6 +13,7 @@ from bot.text.reading import Reading
 from bot.triage.decisions import Decision, standing
 
 MAX_ADDITIONS = MAX_EARLIER_OFFERS = 10
+ADDITION_LIMIT = 6_500  # so that together they are no longer than an issue may be
 
 
 class Words(BaseModel, frozen=True):
@@ -97,13 +98,14 @@ class Triage(BaseModel):
         return None if proposal.level == "low" or proposal.result.task_type in rejected else proposal.result.task_type
 
     def offered_at(self, at: float) -> Workflow | None:
-        """The type that someone accepted then, though an edit may have overtaken their command."""
+        """The type that someone accepted then, though edits and decisions may have overtaken their command."""
         shown = self.outdated or self.proposal
-        now = self.offered(shown) if shown else None
-        return next((workflow for until, workflow in self.earlier_offers if at < until), now)
+        then = self.model_copy(update={"decisions": [decision for decision in self.decisions if decision.at <= at]})
+        latest = then.offered(shown) if shown else None
+        return next((workflow for until, workflow in self.earlier_offers if at < until), latest)
 
     def add(self, comment_id: int, text: str) -> None:
-        kept = sorted(item for item in (self.additions | {comment_id: text}).items() if item[1])
+        kept = sorted(item for item in (self.additions | {comment_id: text[:ADDITION_LIMIT]}).items() if item[1])
         self.additions = dict(kept[-MAX_ADDITIONS:])
 
     def propose(self, proposal: Proposal) -> None:

@@ -47,6 +47,30 @@ def test_accepting_means_the_type_shown_even_if_an_edit_overtakes_the_command(se
     assert issue.label_names == ["workflow:development"]
 
 
+def test_accepting_means_the_type_shown_even_if_the_author_overtakes_the_command(server, opened, github, sam, tara):
+    issue = opened()
+    with github.webhooks.held() as held:
+        tara.comment(issue, "/classify accept")
+        github.advance(2)
+        sam.comment(issue, "/classify research")
+        held.reverse()
+    server.settle()
+
+    assert issue.label_names == ["workflow:development"]
+
+
+def test_an_unpolled_approval_of_a_list_is_not_lost_to_a_later_command(server, opened, stop_polling, sam, tara, maya):
+    issue = opened()
+    sam.comment(issue, "/extract-issues\n- Add a search box\n- Document the backup procedure")
+    server.settle()
+    stop_polling()
+    tara.react(issue.comments[-1], "+1")
+    maya.comment(issue, "/extract-issues create 1")
+    server.settle()
+
+    assert len(issue.sub_issues) == 2
+
+
 def test_a_reaction_to_an_edit_whose_answer_was_lost_is_for_the_new_proposal(server, opened, github, sam, tara):
     issue = opened()
 
