@@ -4,11 +4,13 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import islice
 
 import pyromark
 
 MENTION = "@"
 MAX_COMMANDS = 10
+_MOST_CANDIDATES = 300  # lines that open like a command or a mention; looking for a typo in each is slow
 
 _START = re.compile(r"([/@])([a-z][\w-]*)(?:\[bot\])?[,:]?(?=\s|$)", re.IGNORECASE)
 _NAME = re.compile(r" */?([\w-]+)(?=\s|$)")
@@ -28,10 +30,11 @@ def find_calls(body: str, known: Collection[str], bot_names: Collection[str]) ->
         return []
     source = body.removeprefix("\ufeff").replace("\r\n", "\n").encode()
     found: list[tuple[int, int, str, str | None]] = []
-    for start in _line_starts(source):
-        if (match := _START.match(source[start : start + 100].decode(errors="ignore"))) and (
-            named := _resolve(match[1], match[2].lower(), known, bot_names)
-        ):
+    lines = (
+        (start, _START.match(source[start : start + 100].decode(errors="ignore"))) for start in _line_starts(source)
+    )
+    for start, match in islice(((start, match) for start, match in lines if match), _MOST_CANDIDATES):
+        if named := _resolve(match[1], match[2].lower(), known, bot_names):
             found.append((start, start + len(match[0].encode()), *named))
             if len(found) > MAX_COMMANDS:
                 break

@@ -24,6 +24,7 @@ _TABLE_RULE = re.compile(r"\| ?:?--")
 _RUN_ON_TABLE = re.compile(r"\|[^\n]*\|")
 _RUN_ON_HEADING = re.compile(r"^ ?#{1,6} (.+)", re.MULTILINE)
 _MOST_HEADING_WORDS = 3
+_MOST_LINES = 5_000  # outside code blocks; each costs time on the server's event loop
 _COLOUR = re.compile(r"\x1b\[[\d;]*+m")
 _COMMENT = re.compile(r"<!--.{0,300}?-->")
 _HTML_HEADING = re.compile(r"<(summary|h[1-6])\b[^<>]{0,200}+>.{0,200}?</\1>", re.IGNORECASE | re.DOTALL)
@@ -75,7 +76,7 @@ def read_issue(title: str, body: str | None, fixed_text: frozenset[str] = frozen
     visible = _HIDDEN_OR_CODE.sub(set_apart, body) if _has_any(body, "`~<{") else body
     if "\n" not in body.strip():
         visible = _unflattened(visible)
-    prose = _own_lines(without_markup(visible).split("\n"), fixed_text, logs)
+    prose = _own_lines(without_markup(visible).split("\n")[:_MOST_LINES], fixed_text, logs)
     if fixed_text:
         logs = [line for line in "\n".join(logs).split("\n") if forms.key(line) not in fixed_text]
     return Reading(
