@@ -103,11 +103,6 @@ class Person:
         with self._as("read", post) as world:
             comments.react(world, post, self.account, content)
 
-    def unreact(self, post: Issue | Comment, content: str) -> None:
-        with self._as("read", post):
-            if reaction := comments.find_reaction(post, self.account, content):
-                post.reactions.remove(reaction)
-
     def add_label(self, issue: Issue, *names: str) -> None:
         with self._as("triage", issue) as world:
             labels.add(world, issue, self.account, names)
@@ -121,10 +116,6 @@ class Person:
     ) -> Label:
         with self._as("write", repository) as world:
             return labels.create(world, repository, self.account, name, color, description)
-
-    def rename_label(self, repository: Repository, old: str, new: str) -> None:
-        with self._as("write", repository) as world:
-            labels.update(world, repository, self.account, labels.existing(repository, old), name=new)
 
     def delete_label(self, repository: Repository, name: str) -> None:
         with self._as("write", repository) as world:
