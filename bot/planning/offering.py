@@ -79,7 +79,7 @@ def _items(board: Board, tasks: Sequence[NewTask], places: list[int], marks: lis
     return fitting(
         Item(
             title=tasks[place].name,
-            note=render.note(tasks[place], numbers, ids[place] if ids[place] in board.by_id else None),
+            note=render.note(tasks[place], numbers, board.by_id.get(ids[place])),
             details=render.details(tasks[place]),
             marks=(marks[place],),
             payload={"place": place},

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from bot.render import escape
 from bot.render.offer import counted
 from bot.render.spans import with_code
-from bot.tasks.values import NewTask, TaskId
+from bot.tasks.values import NewTask, Task, TaskId
 
 _WHOLE = 10_000  # longer than any line of a plan, so that nothing is cut
 
@@ -14,13 +14,13 @@ def heading(count: int, source: str, folder: str) -> str:
     return f"**{counted(count, 'task')}** from {source}, to be written to {escape.code(folder + '/')}"
 
 
-def note(task: NewTask, numbers: Mapping[int, int], refines: TaskId | None) -> str:
+def note(task: NewTask, numbers: Mapping[int, int], refines: Task | None) -> str:
     """`numbers` gives the number in the list for each place in the plan that is on it."""
-    facts = [f"{task.priority} priority", *filter(None, [task.complexity])]
+    facts = [f"{(refines or task).priority} priority", *filter(None, [task.complexity])]
     if after := [str(numbers[place]) for place in task.after if place in numbers]:
         facts.append("after " + ", ".join(after))
     if refines is not None:
-        facts.append(f"refines task {escape.text(str(refines))}")
+        facts.append(f"refines task {escape.text(str(refines.id))}")
     return " · ".join(facts)
 
 

@@ -29,6 +29,7 @@ class Command:
 
 def execute(board: Board, command: Command, today: date) -> Change:
     """What the command changes. For one that only reads, `ids` holds the tasks to show."""
+    command = _with_named_target(board, command)
     match command.name:
         case "list":
             return Change("", {}, {}, tuple(task.id for task in listed(board, command.words)))
@@ -109,6 +110,18 @@ def priority_from(written: str) -> Priority:
 
 def _unknown(what: str, written: str, choices: str) -> str:
     return f'"{written[:40]}" is not a {what}. Use {choices}.' if written else f"Say which {what}: {choices}."
+
+
+def _with_named_target(board: Board, command: Command) -> Command:
+    """In "block AUTH-12 no key", only the folder can tell an id from the start of a reason."""
+    first, _, rest = command.words.partition(" ")
+    if command.target or not rest or command.name not in WRITING or first.isalpha() or not first[:1].isalpha():
+        return command
+    ids = {parse_id(first, with_series) for with_series in (True, False)}
+    tasks = (board.by_id[task_id] for task_id in ids if task_id is not None and task_id in board.by_id)
+    if any(isinstance(task.id, str) or first.lower() in task.file.lower() for task in tasks):
+        return replace(command, target=first, words=rest)
+    return command
 
 
 def _target(board: Board, command: Command) -> TaskId:

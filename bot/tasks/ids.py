@@ -34,8 +34,8 @@ def id_in_name(path: str, any_prefix: bool = False, with_series: bool = False) -
 
 
 def whole_number(task_id: TaskId) -> int:
-    """The number that an id takes up: 4 for 4.5 and 4a, and 0 for text."""
-    match = re.fullmatch(r"(\d{1,15})(?:\.[\d.]+)?[a-z]?", str(task_id))
+    """The number that an id takes up: 4 for 4.5, 4a and auth-4, and 0 for text."""
+    match = re.fullmatch(r"(?:[a-z]+-)?(\d{1,15})(?:\.[\d.]+)?[a-z]?", str(task_id))
     return int(match[1]) if match else 0
 
 

@@ -7,7 +7,6 @@ from bot.errors import UserError
 from bot.render.escape import fenced
 from bot.tasks.commands import READING, WRITING, Command, id_from, priority_from
 from bot.tasks.links import links_in, listed, seen_in
-from bot.tasks.spellings import read_priority, read_status
 from bot.tasks.values import NewTask
 from bot.tasks.visible import as_seen
 from bot.text.blocks import parse_blocks
@@ -15,7 +14,6 @@ from bot.text.blocks import parse_blocks
 NAMES = ("parse", *READING, *WRITING)
 
 _ID = re.compile(r"(?:task[- ]?)?(#?\d+(?:\.\d+)*)[.:]?(?: |$)", re.IGNORECASE)
-_NAMED_ID = re.compile(r"[A-Za-z]+-\S+ ")
 _FLAG = re.compile(r"(?:^| )(?:--|[–—])(force|undo)(?= |$)", re.IGNORECASE)  # phones turn `--` into a dash
 _OPTION = re.compile(r"(?:^| )(?:--|[–—])(priority|depends[-_]on|tags?)[ =]", re.IGNORECASE)
 _LEAD = r"(?:(?:hey|hi|please|(?:can|could|would) you),? )*"
@@ -79,8 +77,6 @@ def read_command(name: str, text: str, who: str, issue: int) -> Command:
     if name in ("show", "pick", "done", "archive"):
         match = _ID.fullmatch(line)
         target, words = match[1] if match else line, ""
-    elif name in ("status", "priority") and _NAMED_ID.match(line) and not (read_status(line) or read_priority(line)):
-        target, _, words = line.partition(" ")
     elif name != "list" and (match := _ID.match(line)) and not (name == "tick" and match.end() == len(line)):
         target, words = match[1], line[match.end() :]
     if name == "block" and not words:

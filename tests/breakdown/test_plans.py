@@ -77,7 +77,8 @@ def test_details_become_criteria_and_background_does_not():
 
 def test_remarks_are_no_criteria():
     (task,) = plan(
-        "Add a cache. It's not urgent.\n\nNotes: talk to Priya about it.\n\nDone when CI takes five minutes."
+        "Add a cache. It's not urgent.\n\ncc @ann and the others on the team.\n\n"
+        "Notes: talk to Priya about it.\n\nDone when CI takes five minutes."
     )
     assert task.criteria == ("CI takes five minutes.",)
 

@@ -99,6 +99,7 @@ def test_prefixes_tell_tasks_apart_only_where_they_must(folder):
     folder.write("UI-001.md", "---\nid: UI-001\nstatus: open\npriority: high\ndepends_on: [AUTH-001]\n---\n")
     assert folder.json("check")["ok"]
     assert folder.json("done", "AUTH-001")["next"]["id"] == "ui-1"
+    assert folder.json("add", "More")["task"]["id"] == 2
 
 
 PIECES = [

@@ -1,7 +1,11 @@
 """What of an issue or a comment reaches a task file."""
 
+from datetime import date
+
 import pytest
 
+from bot.tasks.board import Board
+from bot.tasks.commands import execute
 from bot.tasks.from_issue import task_from_issue
 from bot.tasks.typed import from_sentence, read_command
 
@@ -70,6 +74,7 @@ def test_sentences_that_finish_a_task(sentence, meaning):
     assert (command.name, command.target, command.words) == meaning
 
 
-@pytest.mark.parametrize(("text", "target"), [("AUTH-2 in review", "AUTH-2"), ("in-progress (again)", "")])
-def test_an_id_with_a_prefix_in_a_comment(text, target):
-    assert read_command("status", text, "ann", 1).target == target
+@pytest.mark.parametrize(("text", "blocked"), [("AUTH-2 no key", 2), ("JIRA-2 must land first", 1)])
+def test_an_id_with_a_prefix_is_told_from_the_start_of_a_reason(text, blocked):
+    board = Board({"AUTH-1.md": "---\nstatus: open\nissue: 7\n---\n", "AUTH-2.md": "---\nstatus: open\n---\n"})
+    assert execute(board, read_command("block", text, "ann", 7), date.min).ids == (blocked,)
