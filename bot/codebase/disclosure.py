@@ -17,7 +17,10 @@ _VULNERABILITY = re.compile(
     r"|(?:leak|expos|disclos|reveal)\w*+ (?:\w++ ){0,3}(?:password|secret|token|credential|key|private|personal)"
     r"|(?:password|secret|token|credential|key)s? (?:\w++ ){0,3}(?:leak|expos|disclos|in plain|in clear))"
 )
+_HEADING = re.compile(r"^ {0,3}(?:#{1,6} |\*\*).{1,80}", re.MULTILINE)
 
 
-def suspects_vulnerability(reading: Reading, labels: tuple[str, ...] = ()) -> bool:
-    return bool(_VULNERABILITY.search("\n".join((reading.title, reading.prose, reading.logs, *labels)).lower()))
+def suspects_vulnerability(reading: Reading, body: str = "", *tags: str) -> bool:
+    """A reading leaves out a form's own words, yet a form for security reports says the most: hence the headings."""
+    words = (reading.title, reading.prose, reading.logs, *_HEADING.findall(body), *tags)
+    return bool(_VULNERABILITY.search("\n".join(words).lower()))

@@ -48,7 +48,7 @@ async def _classify(ctx: Context, state: Triage) -> Proposal:
     evidence = Evidence(labels, issue.type.name if issue.type else None)
     if link := await follow_link(ctx, reading, issue.number, words.additions):
         reading, evidence = link.reading, link.evidence(evidence)
-    found = await search_code(ctx, reading, labels)
+    found = await search_code(ctx, reading, issue)
     code = found.context if found else None
     adapt = await adapter(ctx, words.title, words.full_body)
     evidence = replace(evidence, code=code, is_notes=looks_like_notes(words.title, words.body))

@@ -41,7 +41,8 @@ def downloads(github):
 def test_an_index_from_the_first_issue_to_the_uninstall(start_server, shop_files):
     server = start_server(INDEX_DELAY_SECONDS="1")
     github = server.github
-    repo = github.repository("acme/shop", files=shop_files)
+    form = {".github/ISSUE_TEMPLATE/report.md": "---\nname: Report\ntitle: '[Security] '\n---\n"}
+    repo = github.repository("acme/shop", files=shop_files | form)
     maya = github.member(repo, "maya", "write")
 
     first = comment_on(server, repo, *REPORT)
@@ -55,8 +56,13 @@ def test_an_index_from_the_first_issue_to_the_uninstall(start_server, shop_files
     assert "codebase_search_performed: true" in second and "git_history_relevant: true" in second
     assert [call.path for call in github.calls if call.method == "GET"] == []
 
-    hidden = comment_on(server, repo, "SQL injection in charge_card", REPORT[1])
-    assert "codebase_search_performed: true" in hidden and "payments.py" not in hidden
+    for title, body in (
+        ("SQL injection in charge_card", REPORT[1]),
+        (f"[Security] {REPORT[0]}", REPORT[1]),
+        (REPORT[0], f"### Describe the vulnerability\n\n{REPORT[1]}"),
+    ):
+        hidden = comment_on(server, repo, title, body)
+        assert "codebase_search_performed: true" in hidden and "payments.py" not in hidden
 
     with github.webhooks.held():
         for number in range(3):
