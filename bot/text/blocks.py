@@ -27,6 +27,12 @@ _INVISIBLE = re.compile(
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?=[\w-]+ ?[:=]).*?\n\1[ \t]*$", re.DOTALL | re.MULTILINE)
 _PASTED_BULLET = re.compile(r"^([ \t]*)(?:[•◦▪▫‣●○■·][ \t]*|[–—][ \t]+)", re.MULTILINE)
 _PASTED_BOX = re.compile(r"^([ \t]*)(?:[-*+][ \t]+)?(?:\[ ?\]|☐|(\[[xX]\]|[☑☒]\ufe0f?))[ \t]+", re.MULTILINE)
+# A label typed between two lists, which Markdown takes for the end of the entry above it.
+_LABEL_BETWEEN_LISTS = re.compile(
+    r"^([ \t]*+(?:[-*+]|\d{1,3}[.)]) .*\n)"
+    r"(?=[*_]{0,2}[A-Z](?:.{0,60}:|[\w'/-]*+(?: [\w'&/-]++){0,3})[*_ ]{0,3}\n(?:[-*+]|\d{1,3}[.)]) )",
+    re.MULTILINE,
+)
 _INDENTED_LIST = re.compile(r"(?:[-*+]|\d+[.)]) ")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _HTML_CODE = re.compile(r"<(?:pre|script|style)\b", re.IGNORECASE)
@@ -65,6 +71,7 @@ def parse_blocks(markdown: str) -> list[Block]:
     source = _FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), source)
     source = _PASTED_BULLET.sub(r"\1- ", source)
     source = _PASTED_BOX.sub(lambda match: f"{match[1]}- [{'x' if match[2] else ' '}] ", source)
+    source = _LABEL_BETWEEN_LISTS.sub("\\1\r", source)  # an empty line that leaves the line numbers alone
     reader = _Reader()
     reader.read(source)
     return reader.blocks
@@ -247,7 +254,7 @@ class _Reader:
 
     def _code(self, span: Any, may_dedent: bool) -> None:
         words = self._take()
-        code = "".join(words.pieces)
+        code = "".join(words.pieces).replace("\r", "")
         if may_dedent and words.start == span["start"] and _INDENTED_LIST.match(code.lstrip(" ")):
             # A list pasted from an editor is often indented too far, which Markdown takes for code.
             self.read(code, self._line(span["start"]) - 1, may_dedent=False)

@@ -168,6 +168,13 @@ def test_looks_like_notes(title, body, expected):
     assert looks_like_notes(title, body) is expected
 
 
+@pytest.mark.parametrize("colon", ["", ":"])
+def test_labels_between_lists_need_no_empty_lines(colon):
+    note = "Done:\n- Upgraded node\nAction items:\n- Add alerts\n- Fix flaky tests\nNon-goals:\n- Add SSO"
+
+    assert [proposal.name for proposal in proposals(note.replace(":", colon))] == ["Add alerts", "Fix flaky tests"]
+
+
 COMMON = "we it this they the a to be is are and or of add fix adding added cache users Kim @kim AI: Bug: `x` (a)"
 VOCABULARY = [*sorted({word for cue in load_table("cues")["cues"] for word in cue["words"].split()}), *COMMON.split()]
 STRUCTURE = [
