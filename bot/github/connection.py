@@ -1,13 +1,14 @@
 """HTTP to GitHub through githubkit, with its retries, cache and redirects off: each can double or hide a write."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import AsyncGenerator, Mapping
+from contextlib import aclosing, asynccontextmanager
 from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 from urllib.request import getproxies, proxy_bypass
 
 import httpx
-from githubkit import GitHub, Response
+from githubkit import GitHub, Response, UnauthAuthStrategy
 from githubkit.exception import RequestError, RequestFailed, RequestTimeout
 from httpx_aiohttp import AiohttpTransport
 
@@ -18,14 +19,25 @@ API_VERSION = "2022-11-28"
 MAX_CONNECTIONS = 100
 
 
-class _SharedTransport(AiohttpTransport):
-    """githubkit closes its transport after every request."""
+class _Client(httpx.AsyncClient):
+    """Straight to the transport: we use none of httpx's authentication, redirects and cookies, which cost as much."""
 
-    async def aclose(self) -> None:
-        pass
+    async def send(self, request: httpx.Request, *, stream: bool = False, **_: Any) -> httpx.Response:
+        response = await self._transport.handle_async_request(request)
+        if not stream:
+            async with aclosing(response):
+                await response.aread()
+        return response
 
-    async def shut_down(self) -> None:
-        await super().aclose()
+
+class _Kit(GitHub[UnauthAuthStrategy]):
+    """githubkit would make a client for every request, and close its connections afterwards."""
+
+    client: _Client
+
+    @asynccontextmanager
+    async def get_async_client(self) -> AsyncGenerator[httpx.AsyncClient]:
+        yield self.client
 
 
 class Connection:
@@ -34,19 +46,17 @@ class Connection:
         self.graphql_url = self.api_url.removesuffix("/v3") + "/graphql"
         url = httpx.URL(self.api_url)
         proxy = None if proxy_bypass(url.host) else getproxies().get(url.scheme)
-        self._transport = _SharedTransport(
+        transport = AiohttpTransport(
             limits=httpx.Limits(max_connections=MAX_CONNECTIONS, keepalive_expiry=4),
             proxy=httpx.Proxy(proxy) if proxy else None,
         )
-        self._kit = GitHub(
+        self._kit = _Kit(base_url=self.api_url, auto_retry=False, http_cache=False)
+        self._kit.client = _Client(
             base_url=self.api_url,
-            user_agent="triagist",
+            headers={"User-Agent": "triagist", "Accept": self._kit.config.accept, "Cache-Control": "no-cache"},
             timeout=timeout,
-            follow_redirects=False,
-            auto_retry=False,
-            http_cache=False,
             trust_env=False,
-            async_transport=self._transport,
+            transport=transport,
         )
 
     async def send(
@@ -80,7 +90,7 @@ class Connection:
         return response
 
     async def close(self) -> None:
-        await self._transport.shut_down()
+        await self._kit.client.aclose()
 
 
 def limit_reached(response: httpx.Response) -> RateLimited:
