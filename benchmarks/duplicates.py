@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bot.learning.indexes import up_to_date
+from bot.learning.indexes import catch_up, load_copy
 from bot.similar.terms import HASH_SHIFT, issue_terms
 from bot.store import similar
 from bot.store.database import create_engine
@@ -40,11 +40,11 @@ def measure(engine, size, rows, known):
         similar.save(db, size, [entry(at, varied(known[at % len(known)], chance)) for at in range(size)])
     with engine.begin() as db:
         tracemalloc.start()
-        up_to_date(db, size, None)
+        load_copy(db, size)
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         started = time.process_time()
-        copy = up_to_date(db, size, None)
+        copy = load_copy(db, size)
         load = time.process_time() - started
     queries, wholes = [], []
     for number, row in enumerate(rows[-QUERIES:], size):
@@ -53,7 +53,7 @@ def measure(engine, size, rows, known):
         found = copy.index.nearest(terms, 3, number)
         queries.append(time.process_time() - started)
         with engine.begin() as db:
-            copy = up_to_date(db, size, copy)
+            catch_up(db, size, copy)
             similar.headings(db, size, [near.number for near in found])
         with engine.begin() as db:
             similar.save(db, size, [entry(number, terms)])

@@ -1,6 +1,5 @@
 """What the code says about an issue, from whatever index this node has now."""
 
-import asyncio
 from dataclasses import replace
 
 from bot.codebase.disclosure import suspects_vulnerability
@@ -17,7 +16,7 @@ async def search_code(ctx: Context, reading: Reading, issue: Issue) -> CodeFindi
         return None
     indexer, found = indexer_of(ctx.services), None
     if indexer.cache.path(ctx.repo.id).exists():
-        found = await asyncio.to_thread(indexer.cache.search, ctx.repo.id, reading)
+        found = indexer.cache.search(ctx.repo.id, reading)
     indexer.note_use(ctx.repo.id, found=found is not None)
     if found and found.context.likely_files and not ctx.repo.private:
         tags = (issue.title, issue.type.name if issue.type else "", *issue.label_names)

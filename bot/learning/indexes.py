@@ -21,7 +21,7 @@ FILL = "fill-issue-index"
 MOST_ISSUES = 50_000
 CACHE_BYTES = 16 << 20
 LARGEST_CHARGE = 12 << 20  # so that the largest index, about twice this, stays cached beside small ones
-MOST_CHANGES = 200  # Beyond this, building anew is quicker than catching up.
+MOST_CHANGES = 50  # Catching up with more would hold up the event loop.
 
 
 @dataclass(slots=True)
@@ -39,18 +39,17 @@ _turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
 
 async def consult(ctx: Context, ask: Callable[[sa.Connection, Copy], T]) -> T:
-    """Run `ask` on a database thread, so that loading a large index never stalls the event loop."""
+    """An index is loaded on a database thread, so that a large one never stalls the event loop."""
     async with _turns.setdefault(ctx.repo.id, asyncio.Lock()):
         # Out of the cache while in use: if this job is cancelled, its thread may still be changing the copy.
-        known = _copies.pop(ctx.repo.id, None)
-
-        def work(db: sa.Connection) -> tuple[Copy, T]:
-            copy = up_to_date(db, ctx.repo.id, known)
-            return copy, ask(db, copy)
-
-        copy, answer = await ctx.db.read(work)
+        copy = _copies.pop(ctx.repo.id, None)
+        is_first_use = copy is None
+        if copy is None or not await ctx.db.look_up(catch_up, ctx.repo.id, copy):
+            del copy  # Free it before its successor is built.
+            copy = await ctx.db.read(load_copy, ctx.repo.id)
+        answer = await ctx.db.look_up(ask, copy)
         _copies[ctx.repo.id] = copy
-    if known is None and copy.state.fill_pages == 0:  # Duplicates were switched off when the App was installed.
+    if is_first_use and copy.state.fill_pages == 0:  # Duplicates were switched off when the App was installed.
         await ctx.schedule(FILL, lane=FILL, delay=2)
     return answer
 
@@ -59,21 +58,26 @@ def forget(repository_id: int) -> None:
     _copies.pop(repository_id, None)
 
 
-def up_to_date(db: sa.Connection, repository_id: int, known: Copy | None) -> Copy:
+def load_copy(db: sa.Connection, repository_id: int) -> Copy:
     state = similar.state(db, repository_id)
-    if known and known.state.created_at == state.created_at and len(known.index) < MOST_ISSUES * 1.1:
-        is_behind = known.state.revision < state.revision
-        changes = similar.changes(db, repository_id, known.state.revision, MOST_CHANGES) if is_behind else []
-        if len(changes) < MOST_CHANGES:
-            for number, terms, best_score in changes:
-                known.index.put(number, np.frombuffer(terms, np.uint64))
-                if best_score is not None:
-                    known.best_scores[number] = best_score
-                if len(known.best_scores) > MEMORY:
-                    del known.best_scores[min(known.best_scores)]
-            known.state = state
-            return known
-    if known:
-        known.index = Index()  # Free it before its successor is built.
     index = Index.of(similar.newest(db, repository_id, MOST_ISSUES))
     return Copy(index, similar.best_scores(db, repository_id, MEMORY), state)
+
+
+def catch_up(db: sa.Connection, repository_id: int, copy: Copy) -> bool:
+    """False if it must be loaded anew."""
+    state = similar.state(db, repository_id)
+    if copy.state.created_at != state.created_at or len(copy.index) >= MOST_ISSUES * 1.1:
+        return False
+    is_behind = copy.state.revision < state.revision
+    changes = similar.changes(db, repository_id, copy.state.revision, MOST_CHANGES) if is_behind else []
+    if len(changes) == MOST_CHANGES:
+        return False
+    for number, terms, best_score in changes:
+        copy.index.put(number, np.frombuffer(terms, np.uint64))
+        if best_score is not None:
+            copy.best_scores[number] = best_score
+        if len(copy.best_scores) > MEMORY:
+            del copy.best_scores[min(copy.best_scores)]
+    copy.state = state
+    return True

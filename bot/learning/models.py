@@ -44,7 +44,7 @@ class Models(Generic[Model]):
         known, now = self._cache.get(ctx.repo.id), time.time()
         if known and known.checked_at > now - RECHECK_SECONDS:
             return known
-        stored = await ctx.db.read(learning.load_model, ctx.repo.id, self._kind, known.trained_at if known else 0)
+        stored = await ctx.db.look_up(learning.load_model, ctx.repo.id, self._kind, known.trained_at if known else 0)
         learned: Learned[Model]
         if stored is None:
             learned = Learned(None, {}, 0, now, 1000)

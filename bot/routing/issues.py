@@ -17,7 +17,7 @@ async def route_of(ctx: Context, state: Triage, words: Words | None = None) -> R
     if not ctx.config.routing.enabled:
         return None
     number = state.issue.number
-    stored, memory = await ctx.db.read(routes.get_both, ctx.repo.id, number)
+    stored, memory = await ctx.db.look_up(routes.get_both, ctx.repo.id, number)
     found = route_with(ctx, state, await known_project(ctx, stored), memory, words)
     if memory.refused != isinstance(found, Refusal):
         await ctx.db.write(routes.remember, ctx.repo.id, number, refused=not memory.refused)

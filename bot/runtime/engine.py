@@ -77,11 +77,11 @@ async def running(settings: Settings) -> AsyncIterator[Services]:
 
 def _open_database(settings: Settings, stack: AsyncExitStack) -> Database:
     db = Database(settings.database)
-    stack.callback(db.close)
+    stack.push_async_callback(db.close)
     try:
         if db.is_sqlite:
             stack.enter_context(FileLock(f"{db.engine.url.database}.lock", timeout=5))
-        db.transact(migrate)
+        migrate(db.engine)
     except Timeout:
         raise UserError("Another process is serving from this SQLite database. Several need PostgreSQL.") from None
     except sa.exc.OperationalError as error:

@@ -37,7 +37,7 @@ def marked(key: str, body: str) -> str:
 
 async def find_comment(ctx: Context, issue: int, key: str) -> Post | None:
     """Our comment with that key, if it was posted. Costs no API call."""
-    return await ctx.db.read(posts.get, Place(ctx.repo.id, issue, key))
+    return await ctx.db.look_up(posts.get, Place(ctx.repo.id, issue, key))
 
 
 async def ensure_comment(

@@ -1,6 +1,7 @@
 """Running stored jobs. DBOS gives each lane to one worker at a time across nodes, and recovers lanes after a crash.
 
 The jobs table is the record, so a webhook is answered after one insert, and DBOS's own state is disposable.
+A workflow costs about as much as handling an issue. SQLite has only one node, so there one workflow takes every lane.
 """
 
 import asyncio
@@ -15,6 +16,7 @@ from dbos import DBOS, DBOSClient, EnqueueOptions
 from bot.runtime.logs import describe, log
 from bot.runtime.loops import repeat
 from bot.runtime.turns import Turns
+from bot.runtime.workers import Workers
 from bot.store import jobs
 from bot.store.database import Database, create_engine
 from bot.store.jobs import Job
@@ -23,6 +25,7 @@ NAME = "triagist"
 # With DBOS's default, a hash of the code, an upgrade would strand unfinished lanes.
 VERSION = "1"
 WORKERS = 100
+EVERY_LANE = "*"
 SWEEP_SECONDS = 0.25
 BACKLOG_SECONDS = 0.1
 TIDY_SECONDS = 10
@@ -38,6 +41,7 @@ class Queue:
         # On SQLite, a file of its own keeps DBOS's transactions out of the way of acknowledgements.
         address = f"sqlite:///{url.database}.lanes" if db.is_sqlite else url.render_as_string(hide_password=False)
         self._engine = create_engine(address, durable=False)
+        self._workers = Workers(self._run_lane, WORKERS)
         table = "workflow_status" if db.is_sqlite else "dbos.workflow_status"
         self._handed_over = sa.text(
             f"SELECT queue_partition_key, status FROM {table} WHERE queue_name = '{NAME}'"
@@ -75,7 +79,7 @@ class Queue:
 
         @DBOS.workflow(name="run_lane", max_recovery_attempts=None)
         async def run_lane(lane: str) -> None:
-            await self._run_lane(lane)
+            await self._run_workflow(lane)
 
         DBOS.launch()
         await DBOS.register_queue_async(NAME, worker_concurrency=WORKERS, partition_concurrency=1)
@@ -92,6 +96,7 @@ class Queue:
     async def stop(self) -> None:
         """Let running jobs finish. Any that take too long are cut short, and run again."""
         self._stopping = True
+        self._workers.stop()
         for loop in self._loops:
             loop.cancel()
         if self._running:
@@ -106,6 +111,12 @@ class Queue:
         DBOS.destroy(destroy_registry=True)
 
     def _wake(self, lanes: Iterable[str]) -> None:
+        if self._db.is_sqlite:
+            self._workers.wake(lanes)
+            lanes = [EVERY_LANE] if self._workers.needs_serving else []
+        self._wake_in_dbos(lanes)
+
+    def _wake_in_dbos(self, lanes: Iterable[str]) -> None:
         self._to_wake.add(lanes)
         if self._to_wake:
             self._woken.set()
@@ -118,7 +129,7 @@ class Queue:
         try:
             self._room = await asyncio.to_thread(self._enqueue, lanes)
         except sa.exc.SQLAlchemyError:
-            self._wake(lanes)
+            self._wake_in_dbos(lanes)
             raise
         DBOS.wake_queue(NAME)
         if self._to_wake:
@@ -139,7 +150,7 @@ class Queue:
 
     async def _sweep(self) -> None:
         """Wake lanes whose delayed work is due, or whose wake-up was lost."""
-        if await self._db.read(jobs.any_to_wake):
+        if await self._db.look_up(jobs.any_to_wake):
             self._wake(await self._db.write(jobs.take_lanes_to_wake))
 
     async def _prune(self) -> None:
@@ -161,15 +172,18 @@ class Queue:
             await DBOS.cancel_workflows_async(list(stuck))
             await self._db.write(jobs.release)
 
-    async def _run_lane(self, lane: str) -> None:
+    async def _run_workflow(self, lane: str) -> None:
         if DBOS.workflow_id in self._given_up:
             return
         task = asyncio.current_task()
         assert task is not None
         self._running[task] = DBOS.workflow_id
         task.add_done_callback(self._lane_ended)
+        await (self._workers.serve() if self._db.is_sqlite else self._run_lane(lane))
+
+    async def _run_lane(self, lane: str) -> None:
         try:
-            job = await self._db.read(jobs.next_due, lane)
+            job = await self._db.look_up(jobs.next_due, lane)
             while job and not self._stopping:
                 job = await self._db.write(_record_and_go_on, await self._run(job), lane)
             if job:

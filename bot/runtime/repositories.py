@@ -29,7 +29,7 @@ _reading: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 async def open_context(services: Services, job: Job, event: RepositoryEvent | None = None) -> Context | None:
     """None if the repository or the issue has been erased, so that a late event brings no data back."""
     assert job.repository_id is not None and job.installation_id is not None
-    repo, is_erased = await services.db.read(_look_up, job.installation_id, job.repository_id, event)
+    repo, is_erased = await services.db.look_up(_look_up, job.installation_id, job.repository_id, event)
     if is_erased:
         return None
     if event and repo is None:

@@ -85,7 +85,7 @@ class Watcher:
                 progress.resume_at = time.time() + SECONDS_AFTER_A_REFUSAL
 
     async def _check(self, installation_id: int, skip: int) -> bool:
-        rows = await self._services.db.read(watches.by_activity, installation_id, skip, BATCH_SIZE + 1)
+        rows = await self._services.db.look_up(watches.by_activity, installation_id, skip, BATCH_SIZE + 1)
         batch = rows[:BATCH_SIZE]
         if batch:
             found = await fingerprints(

@@ -6,11 +6,12 @@ Jobs in one lane run one at a time, in order of arrival.
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
 
-from bot.store.schema import SERIAL, metadata, upsert
+from bot.store.schema import SERIAL, metadata, once_a_dialect, upsert
 
 EVENT = "event"
 WAKE_AGAIN_SECONDS = 30
@@ -90,16 +91,13 @@ _AS_SEEN = (jobs.c.id == sa.bindparam("job")) & (jobs.c.revision == sa.bindparam
 _DELETE = jobs.delete().where(_AS_SEEN)
 _UPDATE = jobs.update().where(_AS_SEEN)
 _REOPENED: dict[str, Any] = {"state": "open", "runs": 0, "failures": 0, "error": None}
-_ADD: dict[tuple[str, bool], sa.Insert] = {}
 
 
 def add(db: sa.Connection, job: Job, *, woken: bool = False) -> None:
     """A delivery that is known is ignored, unless it failed. Other work with the same id is done once for both."""
-    key = (db.dialect.name, job.kind == EVENT)
-    if key not in _ADD:
-        _ADD[key] = _add_statement(db, job.kind == EVENT)
+    statement = _add_event(db) if job.kind == EVENT else _add_follow_up(db)
     values = {name: getattr(job, name) for name in _FIELDS}
-    db.execute(_ADD[key], values | {"state": "open", "wake_at": job.due_at + woken * WAKE_AGAIN_SECONDS})
+    db.execute(statement, values | {"state": "open", "wake_at": job.due_at + woken * WAKE_AGAIN_SECONDS})
 
 
 def _add_statement(db: sa.Connection, is_event: bool) -> sa.Insert:
@@ -113,6 +111,10 @@ def _add_statement(db: sa.Connection, is_event: bool) -> sa.Insert:
     is_sooner = _OPEN & (jobs.c.due_at > new.created_at) & (jobs.c.due_at < new.due_at)
     earliest = {name: sa.case((is_sooner, jobs.c[name]), else_=new[name]) for name in ("due_at", "wake_at")}
     return insert.on_conflict_do_update(index_elements=["id"], set_=again | earliest)
+
+
+_add_event = once_a_dialect(partial(_add_statement, is_event=True))
+_add_follow_up = once_a_dialect(partial(_add_statement, is_event=False))
 
 
 def next_due(db: sa.Connection, lane: str) -> Job | None:

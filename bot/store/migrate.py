@@ -1,28 +1,32 @@
-"""Bringing the database up to date at start."""
+"""Bringing the database up to date at start. Alembic runs in a child process, since it would keep 12 MB of ours."""
 
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import sqlalchemy as sa
-from alembic import command
-from alembic.config import Config
-from alembic.util import CommandError
 
 from bot.errors import UserError
 
-
-def alembic_config(connection: sa.Connection) -> Config:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-    return config
+VERSIONS = Path(__file__).with_name("migrations") / "versions"  # Each file's name starts with its revision.
 
 
-def migrate(connection: sa.Connection) -> None:
-    """All or nothing, and one node at a time."""
-    if connection.dialect.name == "postgresql":
-        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtext("triagist-migrate"))))
-    else:
-        connection.exec_driver_sql("BEGIN IMMEDIATE")  # The driver starts no transaction for DDL.
-    try:
-        command.upgrade(alembic_config(connection), "head")
-    except CommandError as error:
-        raise UserError(f"The database was written by a newer Triagist, or by another program: {error}") from error
+def migrate(engine: sa.Engine) -> None:
+    if _revision(engine) == max(path.name.partition("_")[0] for path in VERSIONS.glob("[0-9]*.py")):
+        return
+    child = subprocess.run(
+        [sys.executable, "-P", "-m", "bot.store.migrations.upgrade"],
+        input=engine.url.render_as_string(hide_password=False),
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        capture_output=True,
+        text=True,
+    )
+    if child.returncode:
+        raise UserError(child.stderr.strip() or f"Upgrading the database ended with status {child.returncode}.")
+
+
+def _revision(engine: sa.Engine) -> str | None:
+    with engine.connect() as db:
+        is_stamped = sa.inspect(db).has_table("alembic_version")
+        return db.scalar(sa.text("SELECT version_num FROM alembic_version")) if is_stamped else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from bot.store.schema import metadata, upsert
+from bot.store.schema import metadata
 
 posts = sa.Table(
     "posts",
@@ -44,6 +44,7 @@ class Place:
 
 _AT = sa.and_(*(posts.c[name] == sa.bindparam(f"at_{name}") for name in Place.__dataclass_fields__))
 _GET = sa.select(posts.c.intended_at, *(posts.c[name] for name in Post.__dataclass_fields__)).where(_AT)
+_INSERT = posts.insert()
 _UPDATE = posts.update().where(_AT)
 
 
@@ -61,7 +62,7 @@ def intend(db: sa.Connection, place: Place, at: float | None = None) -> Post | f
     if row := db.execute(_GET, _at(place)).first():
         return Post(*row[1:]) if row.id else float(row.intended_at)
     values = {"repository_id": place.repository_id, "issue": place.issue, "key": place.key}
-    db.execute(upsert(db, posts), values | {"intended_at": at or time.time()})
+    db.execute(_INSERT, values | {"intended_at": at or time.time()})
     return None
 
 

@@ -2,12 +2,16 @@
 
 import importlib
 import pkgutil
+from collections.abc import Callable
 from functools import cache
+from typing import TypeVar
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
 import bot.store
+
+T = TypeVar("T")
 
 metadata = sa.MetaData(naming_convention={"ix": "ix_%(table_name)s_%(column_0_N_name)s"})
 
@@ -18,6 +22,18 @@ SERIAL = sa.BigInteger().with_variant(sa.Integer, "sqlite")
 def upsert(connection: sa.Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
     """An INSERT with `on_conflict_do_update` and `on_conflict_do_nothing`, for either database."""
     return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+def once_a_dialect(build: Callable[[sa.Connection], T]) -> Callable[[sa.Connection], T]:
+    """For an upsert on a busy path, which costs more to build than to run."""
+    built: dict[str, T] = {}
+
+    def statement(connection: sa.Connection) -> T:
+        if connection.dialect.name not in built:
+            built[connection.dialect.name] = build(connection)
+        return built[connection.dialect.name]
+
+    return statement
 
 
 @cache

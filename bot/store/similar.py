@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 import sqlalchemy as sa
 
 from bot.store import repositories
-from bot.store.schema import metadata, upsert
+from bot.store.schema import metadata, once_a_dialect, upsert
 
 issue_indexes = sa.Table(
     "issue_indexes",
@@ -75,7 +75,6 @@ _SCORES = (
 _HEADINGS = sa.select(_column.issue, _column.title, _column.is_open).where(
     _OURS, _column.issue.in_(sa.bindparam("numbers", expanding=True))
 )
-_UPSERTS: dict[str, tuple[sa.Executable, sa.Executable]] = {}  # by dialect: building them costs more than running
 
 
 def state(db: sa.Connection, repository_id: int) -> IndexState:
@@ -84,15 +83,14 @@ def state(db: sa.Connection, repository_id: int) -> IndexState:
 
 def save(db: sa.Connection, repository_id: int, entries: Sequence[Entry]) -> None:
     """Older news of an issue is ignored. The counter's row lock makes revisions commit in their order."""
-    if db.dialect.name not in _UPSERTS:
-        _UPSERTS[db.dialect.name] = _upserts(db)
-    count, write = _UPSERTS[db.dialect.name]
+    count, write = _upserts(db)
     first = {"repository_id": repository_id, "created_at": time.time(), "revision": 1}
     owner = {"repository_id": repository_id, "revision": db.execute(count, first).scalar_one()}
     if entries:
         db.execute(write, [asdict(entry) | owner for entry in entries])
 
 
+@once_a_dialect
 def _upserts(db: sa.Connection) -> tuple[sa.Executable, sa.Executable]:
     count = upsert(db, issue_indexes).on_conflict_do_update(
         index_elements=["repository_id"], set_={"revision": issue_indexes.c.revision + 1}

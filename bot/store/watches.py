@@ -6,7 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.store.schema import metadata, upsert
+from bot.store.schema import metadata, once_a_dialect, upsert
 
 IDLE_SECONDS = 30 * 24 * 3600
 
@@ -28,10 +28,14 @@ watches = sa.Table(
 
 
 def start(db: sa.Connection, seconds: float, **place: object) -> None:
-    times = {"active_at": time.time(), "until": time.time() + seconds}
+    db.execute(_start_or_renew(db), place | {"active_at": time.time(), "until": time.time() + seconds})
+
+
+@once_a_dialect
+def _start_or_renew(db: sa.Connection) -> sa.Insert:
     insert = upsert(db, watches)
-    renewed = {name: insert.excluded[name] for name in times}
-    db.execute(insert.on_conflict_do_update(index_elements=["node_id"], set_=renewed), place | times)
+    renewed = {name: insert.excluded[name] for name in ("active_at", "until")}
+    return insert.on_conflict_do_update(index_elements=["node_id"], set_=renewed)
 
 
 def stop(db: sa.Connection, repository_id: int, issue: int, comment_id: int | None = None) -> None:

@@ -13,7 +13,7 @@ REDELIVERY_SECONDS = 7 * 24 * 3600
 
 
 async def load(ctx: Context, number: int) -> Triage | None:
-    return await ctx.db.read(issues.get, ctx.repo.id, number)
+    return await ctx.db.look_up(issues.get, ctx.repo.id, number)
 
 
 async def observe(ctx: Context, event: IssueEvent) -> Triage:

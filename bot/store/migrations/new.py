@@ -6,11 +6,11 @@ import sqlalchemy as sa
 from alembic import command
 from alembic.script import ScriptDirectory
 
-from bot.store.migrate import alembic_config, migrate
+from bot.store.migrations.upgrade import alembic_config, upgrade
 
 if __name__ == "__main__":
     with sa.create_engine("sqlite://").begin() as connection:
-        migrate(connection)
+        upgrade(connection)
         config = alembic_config(connection)
         number = int(ScriptDirectory.from_config(config).get_current_head() or 0) + 1
         command.revision(config, sys.argv[1], autogenerate=True, rev_id=f"{number:04}")
