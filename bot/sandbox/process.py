@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -28,6 +28,8 @@ class NotStarted(RuntimeError):
 
 
 class ServerProcess:
+    command: Sequence[str] = (sys.executable, "-m", "bot", "serve")
+
     def __init__(self, github: Sandbox, folder: Path, environment: Mapping[str, str] | None = None) -> None:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
@@ -55,8 +57,7 @@ class ServerProcess:
     def start(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         with self.log_path.open("a") as log:
-            command = [sys.executable, "-m", "bot", "serve"]
-            self.process = subprocess.Popen(command, cwd=self.folder, env=self.environment, stdout=log, stderr=log)
+            self.process = subprocess.Popen(self.command, cwd=self.folder, env=self.environment, stdout=log, stderr=log)
         with httpx.Client(trust_env=False, timeout=120) as client:
             while self.process.poll() is None:
                 try:

@@ -50,6 +50,7 @@ class Delivery:
 class Webhooks:
     def __init__(self, app: App, now: Callable[[], int], record: bool) -> None:
         self.url: str | None = None
+        self.other_urls: list[str] = []  # These share the deliveries with `url`, as behind a load balancer.
         self.content_type = "json"
         self.concurrency = 1  # one at a time keeps the order
         self.copies = 1  # the copies of a delivery are sent at the same moment
@@ -119,6 +120,12 @@ class Webhooks:
         self._loop = asyncio.get_running_loop()
         timeout = aiohttp.ClientTimeout(total=ANSWER_SECONDS)
         sending: set[asyncio.Task[None]] = set()
+        ended = asyncio.Event()
+
+        def end(task: asyncio.Task[None]) -> None:
+            sending.remove(task)
+            ended.set()
+
         async with (
             aiohttp.ClientSession(timeout=timeout, connector=aiohttp.TCPConnector(limit=0)) as session,
             asyncio.TaskGroup() as group,
@@ -126,8 +133,10 @@ class Webhooks:
             while True:
                 ticket, delivery = await self._queue.get()
                 while len(sending) >= self.concurrency:
-                    _, sending = await asyncio.wait(sending, return_when=asyncio.FIRST_COMPLETED)
-                sending.add(group.create_task(self._deliver(session, ticket, delivery)))
+                    ended.clear()
+                    await ended.wait()
+                sending.add(task := group.create_task(self._deliver(session, ticket, delivery)))
+                task.add_done_callback(end)
 
     async def _deliver(self, session: aiohttp.ClientSession, ticket: object, delivery: Delivery) -> None:
         as_form = self.content_type == "form"
@@ -152,7 +161,8 @@ class Webhooks:
 
     async def _post(self, session: aiohttp.ClientSession, body: bytes, headers: dict[str, str]) -> int:
         try:
-            async with session.post(self.url or "", data=body, headers=headers, allow_redirects=False) as response:
+            url = self.random.choice([self.url, *self.other_urls]) if self.other_urls else self.url
+            async with session.post(url or "", data=body, headers=headers, allow_redirects=False) as response:
                 await response.read()
                 return response.status
         except (aiohttp.ClientError, TimeoutError):

@@ -19,7 +19,7 @@ def wants_raw(request: Request) -> bool:
 
 
 def raw(data: bytes) -> Answer:
-    return Answer(data, 200, {"content-type": "application/vnd.github.raw"})
+    return Answer(data, 200, {"content-type": "application/vnd.github.raw; charset=utf-8"})
 
 
 def decode(content: str) -> bytes:
