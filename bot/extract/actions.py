@@ -57,7 +57,8 @@ _CHATTER = re.compile(
 _HOW_TO = re.compile(r"(?:if|when|to|for (?:more|example|details)|in this case|alternatively)\b.*, ", re.IGNORECASE)
 _NOT_A_TITLE = re.compile(
     r"(?:(?:[{}]| = |</).*){2}| = .*\(|\b(?:from|off|to|on) (?:\w+ ){0,3}agenda\b|\blet (?:me|us) know\b|^\S+ (?:\d+"
-    r"|copyright .*|action|items?)$",
+    r"|copyright .*|action|items?)$|^\S+ \d[\d./-]*(?:st|nd|rd|th)? "
+    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t?ember|ober)?(?: \d+)?$",
     re.IGNORECASE,
 )
 _TO_THE_READER = re.compile(

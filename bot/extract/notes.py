@@ -171,7 +171,8 @@ def _actions(block: Block, place: Place, setting: Setting, most: int) -> Iterato
     for number, sentence in enumerate(said):
         if (place.is_label and number == len(said) - 1) or len(found) > most:
             break
-        if block.kind == "paragraph" and len(said) > 1 and is_label(sentence):
+        ends_a_bare_list = number == len(said) - 1 and sentence[0].islower() and not sentence.endswith(":")
+        if block.kind == "paragraph" and len(said) > 1 and not ends_a_bare_list and is_label(sentence):
             setting = entry_setting(sentence)
             later = replace(setting, listed=False)
             continue

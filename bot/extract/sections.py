@@ -130,7 +130,9 @@ def _kind_of(title: str) -> str | None:
 def is_label(line: str) -> bool:
     """Whether a line such as "Action items:" is a heading without the markup."""
     is_short = len(line) < 40 and (line.endswith(":") or (line.count(" ") < 3 and line[-1:].isalpha()))
-    return is_short and section_kind(line) is not None and not is_statement(line) and not is_command(line)
+    if not is_short or section_kind(line) is None or is_statement(line):
+        return False
+    return not is_command(line) and not is_command(line.partition(": ")[2], among_work=True)  # "TODO: add retry"
 
 
 def entry_setting(label: str) -> Setting:

@@ -14,7 +14,10 @@ _UNFINISHED = re.compile(
     r"(?:[,;(/&-]|\b(?:a|an|and|are|as|at|be|but|by|for|from|if|in|into|is|its|like|new|of|on|or|our|than|that|the"
     r"|their|to|use|using|via|was|when|which|will|with))$"
 )
-_OWN_LINE = re.compile(r"\[?@?[\w'’.-]+(?: [\w'’.-]+){0,2}\]?:(?: |$)|(?:TODO|FIXME)\b|\(?\w[.)] |[^\w\s`(\"“'\[@]")
+_OWN_LINE = re.compile(
+    r"\[?@?[\w'’.-]+(?: [\w'’.-]+){0,2}(?: ?\([^()]{1,40}\))?\]?:(?: |$)"
+    r"|(?:TODO|FIXME)\b|\(?\w[.)] |[^\w\s`(\"“'\[@]"
+)
 _SHORTEST_WRAP = 58
 
 
@@ -50,7 +53,7 @@ def _continues(previous: str, line: str, unpunctuated: bool) -> bool:
     next_word_fitted = len(previous) + len(line.split(" ", 1)[0]) < _SHORTEST_WRAP
     if line[0].isupper() or line[0] == "@":
         return not next_word_fitted and not unpunctuated
-    return not (next_word_fitted and unpunctuated and previous[0].islower())
+    return not (next_word_fitted and unpunctuated and (previous[0].islower() or " " not in previous))
 
 
 def _split(thought: str) -> list[str]:

@@ -175,6 +175,21 @@ def test_labels_between_lists_need_no_empty_lines(colon):
     assert [proposal.name for proposal in proposals(note.replace(":", colon))] == ["Add alerts", "Fix flaky tests"]
 
 
+@pytest.mark.parametrize(
+    ("note", "names"),
+    [
+        ("TODO: add retry", ["Add retry"]),
+        ("TODO\nfix the login test\nupdate docs", ["Fix the login test", "Update docs"]),
+        (
+            "Sync 3 Jan\n\nAI: Kim to set up alerts\nAI(lee): write the postmortem\nThat was all.",
+            ["Set up alerts", "Write the postmortem"],
+        ),
+    ],
+)
+def test_terse_lines_are_told_from_labels_and_dates(note, names):
+    assert [proposal.name for proposal in proposals(note)] == names
+
+
 COMMON = "we it this they the a to be is are and or of add fix adding added cache users Kim @kim AI: Bug: `x` (a)"
 VOCABULARY = [*sorted({word for cue in load_table("cues")["cues"] for word in cue["words"].split()}), *COMMON.split()]
 STRUCTURE = [
