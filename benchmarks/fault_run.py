@@ -74,8 +74,11 @@ class Run:
                 if self.quick and time.monotonic() > self.hurried_at + 3:
                     self._hurry()
                 if not self.mishaps and not self._needs_story() and self._has_come_to_rest():
+                    unfinished = []
                     break
-        return [*self._wrong(), *self._unfinished(), *(["people are still waiting"] if self.waiting else [])]
+            else:
+                unfinished = self._unfinished()
+        return [*self._wrong(), *unfinished, *(["people are still waiting"] if self.waiting else [])]
 
     def _has_come_to_rest(self) -> bool:
         now = time.monotonic()

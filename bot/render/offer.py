@@ -59,7 +59,9 @@ def read_comment(offer: Offer, body: str, at: float) -> Shown:
             if title != with_code(offer.items[number - 1].title, LONGEST_TITLE) and (words := _plain(title)):
                 titles[number] = words
     choice = Choice(at=at, ticked=frozenset(ticked), titles=titles)
-    return Shown(choice, create_is_ticked(body), _fixed_text(body) == _fixed_text(offer_comment(offer)))
+    ours = offer, offer.model_copy(update={"notice": ""})  # A notice is stored before the comment shows it.
+    is_intact = _fixed_text(body) in (_fixed_text(offer_comment(each)) for each in ours)
+    return Shown(choice, create_is_ticked(body), is_intact)
 
 
 def create_is_ticked(body: str) -> bool:

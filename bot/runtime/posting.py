@@ -36,8 +36,15 @@ def marked(key: str, body: str) -> str:
 
 
 async def find_comment(ctx: Context, issue: int, key: str) -> Post | None:
-    """Our comment with that key, if it was posted. Costs no API call."""
-    return await ctx.db.look_up(posts.get, Place(ctx.repo.id, issue, key))
+    """Our comment with that key, if it was posted. Costs an API call only while that is unknown: people may see it."""
+    place = Place(ctx.repo.id, issue, key)
+    known = await ctx.db.look_up(posts.outcome, place)
+    if not isinstance(known, float):
+        return known
+    if (found := await anext(_copies(ctx, place, known), None)) is None:
+        return None
+    await ctx.db.write(posts.save, place, post := _post(found, place))
+    return post
 
 
 async def ensure_comment(
@@ -103,8 +110,9 @@ async def _create_once(ctx: Context, place: Place, content: dict[str, Any]) -> P
         except (Later, GitHubError) as error:
             if isinstance(error, Later) and earlier is None:  # Nothing was created, so the next attempt need not look.
                 await ctx.db.write(posts.forget, place)
-            elif isinstance(error, Later) or error.status not in STILL_ON_ITS_WAY:
-                await ctx.db.write(posts.note_attempt, place, time.time() - LANDING_SECONDS)
+            else:
+                may_land = isinstance(error, GitHubError) and error.status in STILL_ON_ITS_WAY
+                await ctx.db.write(posts.note_attempt, place, time.time() - (0 if may_land else LANDING_SECONDS))
             raise
     post = _post(created, place)
     await ctx.db.write(posts.save, place, post)

@@ -57,10 +57,17 @@ def get(db: sa.Connection, place: Place) -> Post | None:
     return Post(*row[1:]) if row and row.id else None
 
 
-def intend(db: sa.Connection, place: Place, at: float | None = None) -> Post | float | None:
-    """The post if it exists; the time of an earlier attempt whose outcome is unknown; or None for a first attempt."""
+def outcome(db: sa.Connection, place: Place) -> Post | float | None:
+    """The post if it exists; the time of an attempt whose outcome is unknown; or None if there was no attempt."""
     if row := db.execute(_GET, _at(place)).first():
         return Post(*row[1:]) if row.id else float(row.intended_at)
+    return None
+
+
+def intend(db: sa.Connection, place: Place, at: float | None = None) -> Post | float | None:
+    """The `outcome` so far. If there is none, the attempt is recorded."""
+    if (earlier := outcome(db, place)) is not None:
+        return earlier
     values = {"repository_id": place.repository_id, "issue": place.issue, "key": place.key}
     db.execute(_INSERT, values | {"intended_at": at or time.time()})
     return None

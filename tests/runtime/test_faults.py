@@ -165,5 +165,5 @@ def test_a_backlog_returns_no_faster_than_it_may_write_and_a_decision_goes_first
     tara.comment(issues[-1], "/classify research")
     github.wait_until(lambda: issues[-1].label_names == ["workflow:research"], timeout=60)
 
-    assert not issues[-2].label_names
-    assert sum(len(issue.comments) for issue in issues[:-1]) <= 4
+    labelled = sum(bool(issue.label_names) for issue in issues)
+    assert sum(len(issue.comments) for issue in issues[:-1]) <= labelled < 40

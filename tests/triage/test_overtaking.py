@@ -83,3 +83,31 @@ def test_a_reaction_to_an_edit_whose_answer_was_lost_is_for_the_new_proposal(ser
     server.settle()
 
     assert issue.label_names == ["workflow:performance"]
+
+
+def test_a_list_can_be_approved_before_we_know_that_it_was_posted(server, opened, github, sam, tara):
+    issue = opened()
+
+    def approve():
+        tara.comment(issue, "/extract-issues create 1")
+        github.webhooks.wait()
+
+    github.faults.add("POST", "/comments$", status=502, after=True, action=approve, times=1)
+    sam.comment(issue, "/extract-issues\n- Add a search box\n- Document the backup procedure")
+    server.settle()
+
+    assert len(issue.sub_issues) == 1
+
+
+def test_an_unpolled_approval_of_nothing_does_not_void_a_later_command(server, opened, stop_polling, sam, maya):
+    issue = opened()
+    sam.comment(issue, "/extract-issues\n- Add a search box")
+    server.settle()
+    maya.tick(issue.comments[-1], "search box", checked=False)
+    server.settle()
+    stop_polling()
+    maya.react(issue.comments[-1], "+1")
+    maya.comment(issue, "/extract-issues create 1")
+    server.settle()
+
+    assert len(issue.sub_issues) == 1
