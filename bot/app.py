@@ -42,6 +42,7 @@ def run() -> None:
     loop_factory = uvicorn.Config("", log_config=None).get_loop_factory()
     with listen(settings.host, settings.port) as listener, asyncio.Runner(loop_factory=loop_factory) as runner:
         load_handlers()
+        gc.collect()
         gc.freeze()  # Or else a full collection would stop acknowledgements to look through all that was imported.
         runner.run(_serve(settings, listener))
 

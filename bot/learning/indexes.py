@@ -19,8 +19,8 @@ T = TypeVar("T")
 
 FILL = "fill-issue-index"
 MOST_ISSUES = 50_000
-CACHE_BYTES = 16 << 20
-LARGEST_CHARGE = 12 << 20  # so that the largest index, about twice this, stays cached beside small ones
+CACHE_BYTES = 6 << 20
+LARGEST_CHARGE = 4 << 20  # so that the largest index, several times this, stays cached beside small ones
 MOST_CHANGES = 50  # Catching up with more would hold up the event loop.
 
 

@@ -37,7 +37,7 @@ def weights() -> Weights:
         raise UserError(f"{missing_rule(str(WEIGHTS_FILE))}. Reinstall Triagist.") from error
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=8_000)
 def _packed(row: str) -> int:
     return _PACKING.pack(map(int, row.split()))
 

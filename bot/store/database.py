@@ -47,6 +47,7 @@ def create_engine(address: str, *, durable: bool = True, lock_seconds: float = L
         connection.execute("PRAGMA journal_mode=WAL")
         connection.execute(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
         connection.execute("PRAGMA foreign_keys=ON")
+        connection.execute("PRAGMA cache_size=-400")  # KB for each connection. The system's cache holds the rest.
         connection.execute("PRAGMA secure_delete=FAST")
 
     return engine
