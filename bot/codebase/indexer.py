@@ -47,9 +47,9 @@ class Indexer:
 
     def ask(self, repository_id: int, after: float = 0) -> None:
         """Asking again while it waits changes nothing, so a run of pushes costs one build. Slow builds wait longer."""
-        if len(self._due) < MAX_REPOSITORIES:
+        if repository_id not in self._due and len(self._due) < MAX_REPOSITORIES:
             wait = self._delay * (1 + self._build_seconds.get(repository_id, 0) / 3)
-            self._due.setdefault(repository_id, time.monotonic() + max(wait, after))
+            self._due[repository_id] = time.monotonic() + max(wait, after)
             self._asked.set()
 
     def note_use(self, repository_id: int, *, found: bool) -> None:
@@ -81,7 +81,9 @@ class Indexer:
                     await self._refresh(services, first)
                 else:
                     with suppress(TimeoutError):
-                        await asyncio.wait_for(self._asked.wait(), min([sweep_at, *self._due.values()]) - now)
+                        # Python 3.11's wait_for loses a cancellation that comes with the event, and we never stop.
+                        async with asyncio.timeout(min([sweep_at, *self._due.values()]) - now):
+                            await self._asked.wait()
             except Exception as error:
                 log.warning("indexing failed", repository=first, error=describe(error))
 
