@@ -31,7 +31,7 @@ _LINK = re.compile(
 _ERROR_LOG = re.compile(r"rror|ERROR|xception|Traceback|panic|FATAL|[Ff]ail|[Ss]egmentation")
 
 
-@lru_cache(maxsize=8_000)
+@lru_cache(maxsize=5_000)
 def word_form(word: str) -> str:
     if word[0].isdigit() or (word[0] == "v" and word[1:].isdigit()):
         return "0.0" if "." in word or word[0] == "v" else "0" if word.isdigit() else "0x"
@@ -103,7 +103,7 @@ def term_groups(seen: Features) -> list[tuple[str, set[str], float]]:
     ]
 
 
-@lru_cache(maxsize=4_000)
+@lru_cache(maxsize=2_000)
 def _pieces(word: str) -> tuple[str, ...]:
     """Each four letters, which also say something of misspelt, joined and unknown words."""
     marked = f"<{word[:24]}>"

@@ -19,8 +19,8 @@ T = TypeVar("T")
 
 FILL = "fill-issue-index"
 MOST_ISSUES = 50_000
-CACHE_BYTES = 6 << 20
-LARGEST_CHARGE = 4 << 20  # so that the largest index, several times this, stays cached beside small ones
+CACHE_BYTES = 5 << 20
+LARGEST_CHARGE = 3 << 20  # so that the largest index, several times this, stays cached beside small ones
 MOST_CHANGES = 50  # Catching up with more would hold up the event loop.
 
 
@@ -31,7 +31,7 @@ class Copy:
     state: similar.IndexState
 
     def size(self) -> int:
-        return min(self.index.nbytes + 100 * len(self.best_scores) + 2000, LARGEST_CHARGE)
+        return min(self.index.nbytes + 100 * len(self.best_scores) + 5000, LARGEST_CHARGE)
 
 
 _copies: LRUCache[int, Copy] = LRUCache(CACHE_BYTES, Copy.size)

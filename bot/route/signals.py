@@ -25,7 +25,7 @@ _UNSTEMMED = frozenset(entries(RULES.agents["words"]["unstemmed"]))
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
-@lru_cache(maxsize=8_000)
+@lru_cache(maxsize=5_000)
 def form(word: str) -> str:
     if "." in word and word[0].isdigit():
         return "0.0"

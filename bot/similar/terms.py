@@ -57,7 +57,7 @@ def _add(weights: dict[int, float], text: str, weight: int, until: int) -> None:
             weights[term] = weights.get(term, 0) + weight * (1 + math.log(count))
 
 
-@lru_cache(maxsize=8_000)
+@lru_cache(maxsize=4_000)
 def _word_terms(word: str) -> tuple[int, ...]:
     """`readTimeout` is found by itself, by "read" and by "timeout"; version 4.1.89 also by 4.1."""
     if _UNSPACED_RUN.match(word):

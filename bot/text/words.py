@@ -38,7 +38,7 @@ def stated_words(text: str) -> tuple[str, ...]:
     return tuple(without_denials(tokens(text)))
 
 
-@lru_cache(maxsize=8_000)
+@lru_cache(maxsize=5_000)
 def stem(word: str) -> str:
     """The same for "optimise", "optimized" and "optimization". It need not be a word."""
     if len(word) <= 3:
