@@ -53,8 +53,9 @@ def test_the_app_is_created_and_serves_without_a_restart_and_after_one(page, fre
         manifest()[key] for key in ("default_permissions", "default_events")
     )
     assert github.webhooks.url == fresh.webhook_url
-    for name in ("credentials.env", "triagist.db"):
-        assert stat.S_IMODE((fresh.folder / "data" / name).stat().st_mode) == 0o600
+    data = fresh.folder / "data"
+    for path in (data / "credentials.env", *data.glob("*.db")):  # PostgreSQL leaves no database here.
+        assert stat.S_IMODE(path.stat().st_mode) == 0o600
     for secret in (github.app.webhook_secret, github.app.private_key.splitlines()[1]):
         assert secret not in page.content() + fresh.log
     page.get_by_role("link", name="Install it on GitHub").click()
