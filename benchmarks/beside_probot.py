@@ -5,6 +5,7 @@ import platform
 import random
 import sys
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 from typing import TextIO
@@ -43,7 +44,7 @@ def on_postgresql(texts: Texts, size: runs.Size) -> None:
     for nodes, name in enumerate(("One process", "Two processes"), 1):
         _note(name)
         with PostgreSQL() as database:
-            results[name] = runs.run_triagist(texts, size, nodes, database.url)
+            results[name] = runs.run_triagist(texts, replace(size, bursts=1), nodes, database.url)
     print(tables.side_by_side(size, results))
 
 
