@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from bot.codebase.files import SOURCE_ENDINGS
-from bot.codebase.keys import clauses, name_key, words
+from bot.codebase.keys import clause_words, name_key, words
 from bot.codebase.vocabulary import COMMON_WORDS
 from bot.text.reading import Reading
 
@@ -23,6 +23,8 @@ _FRAMES = (
         rf"{_PATH}(?::(?:line )?|\(| on line | line )(?P<line>\d{{1,7}}+)(?::in [`'](?:[\w:]++[#.])?(?P<method>\w++))?"
     ),
 )
+_LINE_NUMBER = re.compile(r"\.\w++(?::(?:line )?|\(| on line | line )\d")
+_ENDING = re.compile(rf"\.(?i:{'|'.join(sorted(SOURCE_ENDINGS))})(?!\w)")
 _FILE = re.compile(r"(?<![\w./\\@-])[\w./\\@-]{3,300}+(?:#L(\d{1,7}+))?")
 _BLOB = re.compile(r"https?://[^\s/]++/[^\s/]++/[^\s/]++/blob/[^\s/]++/")
 _ADDRESS = re.compile(r"https?://\S++")
@@ -30,7 +32,8 @@ _SPAN = re.compile(r"`([^`\n]{2,200}+)`")
 _NAME = re.compile(r"(?<![\w$])[A-Za-z_][\w$]{2,80}+(\()?")
 _COMPOUND = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_+[A-Za-z]")
 _QUOTED = re.compile(
-    r"[`\"“]([^`\"“”\n]{10,500}+)|(?<!\w)['‘]([^'’\n]{10,500}+)|(?i:error|exception|says|message):(.++)"
+    r"[`\"“'‘:](?:(?<=[`\"“])([^`\"“”\n]{10,500}+)|(?<=['‘])(?<!\w.)([^'’\n]{10,500}+)"
+    r"|(?i:(?<=error:)|(?<=exception:)|(?<=says:)|(?<=message:))(.++))"
 )
 
 
@@ -69,7 +72,7 @@ def find_clues(reading: Reading) -> Clues:
         files=list(dict.fromkeys([*_frames(own), *_files(own)]))[:MAX_NAMES],
         names=sorted(names.values(), key=lambda name: not name.in_title)[:MAX_NAMES],
         subjects=_subjects(title),
-        quoted=[words(clause) for clause in dict.fromkeys(clauses("\n".join([logs, *quotations])))],
+        quoted=clause_words("\n".join([logs, *quotations])),
         prose=words(own),
     )
 
@@ -96,14 +99,18 @@ def _frames(text: str) -> Iterator[Place]:
     for match in jvm.finditer(text):
         *package, function = match["function"].split(".")
         yield Place(_parts("/".join([*package[:-1], match["path"]])), int(match["line"]), function)
-    for match in other.finditer(jvm.sub("", text)):
+    if not _LINE_NUMBER.search(text):
+        return
+    for match in other.finditer(jvm.sub("", "\n".join(filter(_LINE_NUMBER.search, text.split("\n"))))):
         if _is_source(match["path"]):
             function = (match["function"] or match["method"] or "").rpartition(".")[2]
             yield Place(_parts(match["path"]), int(match["line"]), function or None)
 
 
 def _files(text: str) -> Iterator[Place]:
-    for match in _FILE.finditer(text):
+    if not _ENDING.search(text):
+        return
+    for match in _FILE.finditer(" ".join([word for word in text.split() if "." in word])):
         path = match[0].partition("#")[0].rstrip(".")
         if "." in path and _is_source(path) and name_key(path) not in COMMON_WORDS:  # "Node.js" is no file
             yield Place(_parts(path), int(match[1]) if match[1] else None)
@@ -111,7 +118,8 @@ def _files(text: str) -> Iterator[Place]:
 
 def _names(text: str, in_title: bool) -> Iterator[Name]:
     in_spans = {match[0] for span in _SPAN.findall(text) if " " not in span for match in _NAME.finditer(span)}
-    for match in islice(_NAME.finditer(text), 2_000):
+    unusual = [word for word in text.split() if not (word.isalpha() and (word.islower() or word.istitle()))]
+    for match in islice(_NAME.finditer(" ".join(unusual)), 2_000):
         name = match[0].rstrip("(")
         is_compound = bool(_COMPOUND.search(name))
         if (is_compound or match[1] or match[0] in in_spans) and name_key(name) not in COMMON_WORDS:

@@ -1,10 +1,11 @@
 """Looking things up in an index."""
 
-import json
 import sqlite3
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple, Self
+
+import orjson
 
 from bot.codebase.building import FORMAT
 from bot.codebase.keys import Strength
@@ -34,6 +35,7 @@ class CodeIndex:
     def __init__(self, path: Path) -> None:
         self._db = sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1&mode=ro", uri=True)
         try:
+            self._db.execute("PRAGMA cache_size=-40")  # KB. Many stay open, and the system's cache holds the rest.
             about = self._db.execute("SELECT about.*, user_version FROM about, pragma_user_version").fetchone()
             if about[-1] != FORMAT:
                 raise sqlite3.DatabaseError("another format")
@@ -60,6 +62,14 @@ class CodeIndex:
         found = found or self._files("name", parts[-1])
         return found if len(found) < MAX_PLACES else []
 
+    def known(self, keys: Iterable[str]) -> set[str]:
+        """Those that name a definition, a file or a folder. Most name nothing, and one question settles them all."""
+        query = """
+            SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM definitions AS d WHERE d.key = value)
+            OR EXISTS (SELECT 1 FROM files WHERE stem = value)
+            OR EXISTS (SELECT 1 FROM folders AS f WHERE f.key = value)"""
+        return {key for (key,) in self._db.execute(query, (_json(keys),))}
+
     def files_with_stem(self, key: str) -> list[File]:
         return self._files("stem", key)
 
@@ -80,7 +90,7 @@ class CodeIndex:
         query = """
             SELECT messages.key, words, max(strength) FROM json_each(?) JOIN messages ON messages.key = value
             GROUP BY messages.key, words ORDER BY length(words) DESC"""
-        return self._db.execute(query, (json.dumps(list(keys)),)).fetchall()
+        return self._db.execute(query, (_json(keys),)).fetchall()
 
     def places_of_message(self, key: int, words: str) -> list[Occurrence]:
         return self._occurrences("words", "messages", "key = ? AND words = ?", key, words)
@@ -98,3 +108,7 @@ class CodeIndex:
         )
         rows = self._db.execute(query, values)
         return [Occurrence(text, line, File(*file)) for text, line, *file in rows]
+
+
+def _json(keys: Iterable[int | str]) -> str:
+    return orjson.dumps(list(keys)).decode()

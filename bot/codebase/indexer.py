@@ -89,6 +89,7 @@ class Indexer:
 
     async def _sweep(self, services: Services) -> None:
         """An uninstall, too, is handled by one node only."""
+        self.cache.close()
         for name in filter(str.isdecimal, self.cache.names()):
             if await self._github(services, int(name)) is None:
                 self.erase(int(name))

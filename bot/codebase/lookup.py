@@ -14,9 +14,8 @@ async def search_code(ctx: Context, reading: Reading, issue: Issue) -> CodeFindi
     """None while there is no index. It never waits for one, and makes no API call."""
     if not ctx.config.features.repository_context:
         return None
-    indexer, found = indexer_of(ctx.services), None
-    if indexer.cache.path(ctx.repo.id).exists():
-        found = indexer.cache.search(ctx.repo.id, reading)
+    indexer = indexer_of(ctx.services)
+    found = indexer.cache.search(ctx.repo.id, reading)
     indexer.note_use(ctx.repo.id, found=found is not None)
     if found and found.context.likely_files and not ctx.repo.private:
         tags = (issue.title, issue.type.name if issue.type else "", *issue.label_names)

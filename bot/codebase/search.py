@@ -9,7 +9,7 @@ from bot.classify.result import CodeContext, CodeLocation
 from bot.codebase.clues import Clues, Name, Place, find_clues
 from bot.codebase.files import is_own
 from bot.codebase.index import CodeIndex, File, Occurrence
-from bot.codebase.keys import GAP, Strength, name_key, opening_key
+from bot.codebase.keys import GAP, Strength, name_key, opening_key, opening_keys
 from bot.codebase.vocabulary import COMMON_WORDS
 from bot.text.reading import Reading
 
@@ -106,14 +106,17 @@ def _is_same_file(place: Place, file: File, overlap: int, defines_function: bool
 
 def _messages(index: CodeIndex, clues: Clues) -> Iterator[tuple[str, list[Lead]]]:
     """The code's messages that the issue repeats word for word, longest first."""
-    starts = defaultdict(list)
-    for words in (*clues.quoted, clues.prose):
-        starts[opening_key(words[:2])].append((words, 0))
-        for at in range(len(words) - 1):
-            starts[opening_key(words, at)].append((words, at))
+    texts = [(words, opening_keys(words)) for words in (*clues.quoted, clues.prose)]
+    wanted = {opening_key(words[:2]) for words, _ in texts}.union(*(keys for _, keys in texts))
+    candidates = index.messages(wanted)
+    starts: dict[int, list[tuple[list[str], int]]] = {key: [] for key, _, _ in candidates}
+    for words, keys in texts if candidates else ():
+        for at, key in ((0, opening_key(words[:2])), *enumerate(keys)):
+            if key in starts:
+                starts[key].append((words, at))
     found: list[str] = []
     explained: set[int] = set()  # the clauses that a longer message accounts for
-    for key, message, strength in index.messages(starts):
+    for key, message, strength in candidates:
         parts = [part.split() for part in message.split(GAP)]
         points, clause = max(
             (_message_points(strength, parts, words, at, is_quoted=words is not clues.prose), id(words))
@@ -152,14 +155,17 @@ def _components(index: CodeIndex, clues: Clues) -> Iterator[tuple[str, list[Lead
             is_common = name_key(place.parts[-1].partition(".")[0]) in COMMON_WORDS  # Every reporter has an index.js.
             points = NAMED_FILE if len(place.parts) > 1 else HINT if is_common else LIKELY
             yield place.parts[-1], [Lead(*found, points)]
-    for name in clues.names:
-        key = name_key(name.text)
+    names = {name_key(name.text): name for name in clues.names}
+    known = index.known([*names, *clues.subjects])
+    for key, name in names.items():
+        if key not in known:
+            continue
         defined, files = index.definitions(key), index.files_with_stem(key)
         exact = [place for place in defined if place.text == name.text]
         if exact or files or index.has_folder(key):
             yield name.text, _name_leads(name, exact, files)
     for key, subject in clues.subjects.items():
-        if any(name_key(name.text) == key for name in clues.names):
+        if key in names or key not in known:
             continue
         files = index.files_with_stem(key)
         is_pair = " " in subject

@@ -8,7 +8,8 @@ _ADDRESS = re.compile(r"https?://\S+")
 _TOKEN = re.compile(r"\d++(?:\.[\dx]++)++|[^\W_]++(?:'[a-z]{1,2}\b)?|[.!?:;,](?!\S)|->|[\n→]")
 _ASCII_TOKEN = re.compile(_TOKEN.pattern.replace(r"[^\W_]", "[a-z0-9]"), re.ASCII)  # the same, but quicker
 _ENDING = re.compile(r"(?:ions?|ings?|ness|ies|ied|ly|ed|es|(?<![su])s|e|y)$")
-_DOUBLED = re.compile(r"([bdgmnprt])\1$")
+_LONGEST_ENDING = 4
+_DOUBLED = tuple(letter * 2 for letter in "bdgmnprt")
 _DENIAL_STARTS = frozenset(
     {"not", "isn't", "no", "nothing", "unrelated", "don't", "do", "rather", "never", "performance"}
 )
@@ -22,6 +23,9 @@ _DENIAL = re.compile(
     rf"|no {_CLAUSE_WORD}{{1,2}}(?:is |are )?(?:needed|required|necessary|impact|issues?|problems?|concerns?) "
     r"|performance (?:is|was|seems|looks) (?:fine|ok|okay|good|unaffected) "
 )
+_OTHER_SIGN = re.compile(r"[^\x00-\x7f\w]")
+_ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum() and code != ord("\n"))
+_BLANK_SIGNS = bytes.maketrans(_ASCII_SIGNS, b" " * len(_ASCII_SIGNS))
 
 BREAKS = frozenset(".!?:;,\n")
 
@@ -30,6 +34,11 @@ def tokens(text: str) -> list[str]:
     """Lower-case words, version numbers, arrows and the marks that end a clause. Addresses are left out."""
     text = _ADDRESS.sub(" ", text).lower().replace("’", "'")
     return (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text)
+
+
+def letters_and_digits(text: str) -> str:
+    """With a space for all else but line ends. Splitting this is several times quicker than matching each word."""
+    return (text if text.isascii() else _OTHER_SIGN.sub(" ", text)).encode().translate(_BLANK_SIGNS).decode()
 
 
 @lru_cache(maxsize=200)
@@ -43,7 +52,9 @@ def stem(word: str) -> str:
     """The same for "optimise", "optimized" and "optimization". It need not be a word."""
     if len(word) <= 3:
         return word
-    root = _ENDING.sub("", word.removesuffix("'s")[:40])
+    root = word.removesuffix("'s")[:40]
+    if ending := _ENDING.search(root, len(root) - _LONGEST_ENDING):
+        root = root[: ending.start()]
     if len(root) < 3:
         return word
     if len(root) >= 6:
@@ -52,7 +63,7 @@ def stem(word: str) -> str:
         root = root.removesuffix("ment").removesuffix("e")  # as must "document" and "documentation"
     if len(root) > 4 and root.endswith(("is", "ys")):
         root = root[:-1] + "z"
-    return _DOUBLED.sub(r"\1", root) if len(root) > 3 else root
+    return root[:-1] if len(root) > 3 and root.endswith(_DOUBLED) else root
 
 
 def without_denials(words: list[str]) -> list[str]:
