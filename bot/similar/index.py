@@ -46,7 +46,8 @@ class Index:
         issues["live"][issues["number"] == number] = False
         slot = self._reserve([number])
         postings = terms | np.uint64(slot << _SLOT_SHIFT)
-        self._recent = np.insert(self._recent, self._recent.searchsorted(postings), postings)
+        self._recent = np.concatenate([self._recent, postings])
+        self._recent.sort(kind="stable")  # which merges the two sorted runs in one pass
         if len(self._recent) * 10 > len(self._settled):
             self._settle()
         else:
@@ -94,26 +95,22 @@ class Index:
         slots = np.flatnonzero((score > 0) & self._issues["live"][: self._count])
         if len(slots) > top:
             slots = slots[np.argpartition(-score[slots], top)[:top]]
-        return list(slots[np.lexsort((self._issues["number"][slots], -score[slots]))])
+        return list(slots[np.lexsort((self._issues["number"][slots], -score[slots]))].tolist())
 
     def _likeness(self, terms: Terms) -> NDArray[np.float64]:
         """Half the TF-IDF cosine, and a quarter each for how much of one's title the other's text contains."""
         spans = self._spans(terms)
         rarity = self._rarity(spans)
         length, title_mass = _masses(terms, rarity)
-        runs = [
-            postings[start:end]
-            for postings, (starts, ends) in zip((self._settled, self._recent), spans, strict=True)
-            for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
-        ]
-        if not runs:
+        if not len(terms):
             return np.zeros(self._count)
+        runs = [part[_within(*span)] for part, span in zip((self._settled, self._recent), spans, strict=True)]
         postings = np.concatenate(runs).astype(np.uint32)
         sizes = np.concatenate([ends - starts for starts, ends in spans])
         slots = (postings >> _SLOT_SHIFT).astype(np.intp)
 
         def total(per_term: NDArray[np.float64], per_posting: NDArray[np.integer] | int) -> NDArray[np.float64]:
-            shares = np.repeat(np.concatenate([per_term, per_term]), sizes) * per_posting
+            shares = np.concatenate([per_term, per_term]).repeat(sizes) * per_posting
             return np.bincount(slots, shares, self._count).astype(np.float64, copy=False)
 
         issues = self._issues[: self._count]
@@ -130,7 +127,7 @@ class Index:
 
     def _rarity(self, spans: list[tuple[NDArray[np.intp], NDArray[np.intp]]]) -> NDArray[np.float64]:
         # The imagined issues keep the first few real ones from making every shared word look common.
-        uses = np.sum([ends - starts for starts, ends in spans], axis=0)
+        uses = sum(ends - starts for starts, ends in spans)
         return np.asarray(np.log((self._count + 200) / (uses + 3)))
 
     def _reserve(self, numbers: list[int]) -> int:
@@ -173,6 +170,14 @@ class Index:
             title_masses += np.bincount(_slots(chunk), title_mass, self._count)
         self._issues["length"][: self._count] = np.sqrt(lengths)
         self._issues["title_mass"][: self._count] = title_masses
+
+
+def _within(starts: NDArray[np.intp], ends: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Every position of these spans."""
+    sizes = ends - starts
+    positions: NDArray[np.intp] = (ends - sizes.cumsum()).repeat(sizes)
+    positions += np.arange(len(positions))
+    return positions
 
 
 def _slots(postings: Terms) -> NDArray[np.intp]:

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from functools import lru_cache
+from itertools import chain
 from zlib import crc32
 
 import numpy as np
@@ -22,6 +23,8 @@ BODY_CHARACTERS = 16_000
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f"  # Japanese, Chinese and Thai put no spaces between words
 _WORD = re.compile(rf"\d++(?:[.-]\d++)++|[^\W_{_UNSPACED}]++|[{_UNSPACED}]++")
+_ASCII_WORD = re.compile(r"[0-9]++(?:[.-][0-9]++)++|[A-Za-z0-9]++")  # the same, but quicker
+_LONGEST_WORD = 60
 _UNSPACED_RUN = re.compile(rf"[{_UNSPACED}]{{3}}")
 _NAME_PART = re.compile(r"[A-Z]+\d*(?![a-z])|[A-Z]?[a-z]+\d*|\d+")
 _ADDRESS = re.compile(r"https?://(?:www\.)?([^/\s]++)\S*+")
@@ -51,20 +54,29 @@ def issue_terms(title: str, body: str, fixed_text: frozenset[str] = frozenset())
 
 
 def _add(weights: dict[int, float], text: str, weight: int, until: int) -> None:
-    words = _WORD.findall(_ADDRESS.sub(r"\1", unicodedata.normalize("NFKC", text)))
-    for term, count in Counter([term for word in words for term in _word_terms(word[:60])]).items():
-        if term in weights or len(weights) < until:
-            weights[term] = weights.get(term, 0) + weight * (1 + math.log(count))
+    text = unicodedata.normalize("NFKC", text)
+    if "://" in text:
+        text = _ADDRESS.sub(r"\1", text)
+    words = (_ASCII_WORD if text.isascii() else _WORD).findall(text)
+    if max(map(len, words), default=0) > _LONGEST_WORD:
+        words = [word[:_LONGEST_WORD] for word in words]
+    for term, count in Counter(chain.from_iterable(map(_word_terms, words))).items():
+        if term in weights:
+            weights[term] += weight * (1 + math.log(count))
+        elif len(weights) < until:
+            weights[term] = weight * (1 + math.log(count)) if count > 1 else weight
 
 
 @lru_cache(maxsize=4_000)
 def _word_terms(word: str) -> tuple[int, ...]:
     """`readTimeout` is found by itself, by "read" and by "timeout"; version 4.1.89 also by 4.1."""
-    if _UNSPACED_RUN.match(word):
+    if word.isascii() and word.isalpha() and word[1:].islower():  # as most are
+        forms = [word]
+    elif _UNSPACED_RUN.match(word):
         forms = [word[start : start + 2] for start in range(len(word) - 1)]
     elif word.count(".") > 1:
         forms = [word, ".".join(word.split(".")[:2])]
     else:
         parts = _NAME_PART.findall(word) if word.isascii() and word[0].isalpha() else []
         forms = [word, *parts] if len(parts) > 1 else [word]
-    return tuple(crc32(stem(form).encode()) for form in map(str.casefold, forms) if form not in _FILLER)
+    return tuple([crc32(stem(form).encode()) for form in map(str.casefold, forms) if form not in _FILLER])
