@@ -62,6 +62,6 @@ def classification_record(
 
 
 def as_yaml(record: dict[str, Any]) -> str:
-    import yaml  # slow to import, and most runs print no YAML
+    from bot.text.yaml_writing import dump  # slow to import, and most runs print no YAML
 
-    return yaml.dump(record, Dumper=yaml.CSafeDumper, sort_keys=False, allow_unicode=True, width=1_000)
+    return dump(record)
