@@ -1,14 +1,17 @@
 """`/classify`, and an author's answer to our question."""
 
+import re
+
+from bot.classify.choices import Choice, read_choice
 from bot.errors import UserError
 from bot.github.events import CommentEvent
 from bot.render.answers import decision_stands
 from bot.roles import Role
 from bot.runtime.context import Context
 from bot.runtime.posting import reply
-from bot.runtime.registry import Command, on_command, on_event
+from bot.runtime.registry import Command, commands, on_command, on_event
+from bot.text.commands import HELP, MENTION, find_calls, own_words
 from bot.triage.assess import assess, reassess_if_changed
-from bot.triage.choices import Choice, read_choice
 from bot.triage.decisions import Decision
 from bot.triage.settle import settle
 from bot.triage.state import Triage, Words
@@ -16,22 +19,24 @@ from bot.triage.tracking import observe
 from bot.triage.votes import count_votes
 
 USAGE = {
-    "/classify [more context]": "Classify this issue again",
     "/classify <type>": "Choose development, performance, migration, research or product-design",
+    "/classify [more context]": "Classify this issue again",
     "/classify accept": "Accept the proposed type",
     "/classify none": "Mark it as a question, not work",
 }
+_ANY_BOTS_COMMAND = re.compile(r"\s*/[\w-]+(?!\S)")
 
 
 @on_command("classify", Role.AUTHOR, USAGE)
 async def classify(ctx: Context, command: Command) -> None:
-    choice = read_choice(command.arguments)
+    text = own_words(command.text)
+    choice = read_choice(text)
     state = await observe(ctx, command.event)
     if choice:
         await _decide(ctx, state, command, choice)
         return
-    if command.text:
-        state.add(command.event.comment.id, command.text)
+    if text:
+        state.add(command.event.comment.id, text)
     state.asked = True
     await assess(ctx, state)
     await settle(ctx, state, revive=True)
@@ -50,8 +55,9 @@ async def _decide(ctx: Context, state: Triage, command: Command, choice: Choice)
         await settle(ctx, state)
         raise UserError("No type is proposed here. Choose one, as in `/classify development`.")
     chosen = None if workflow == "none" else workflow
+    key = f"{command.key}-{comment.updated_at:.0f}-{choice}"  # An edited command is a new decision.
     decision = Decision(
-        command.key, "choose", chosen, command.user.login, command.role, "command", comment.updated_at, comment.id
+        key, "choose", chosen, command.user.login, command.role, "command", comment.updated_at, comment.id
     )
     state.decide(decision, Words(title=command.issue.title, body=command.issue.body, additions=state.words.additions))
     await settle(ctx, state)
@@ -62,11 +68,13 @@ async def _decide(ctx: Context, state: Triage, command: Command, choice: Choice)
 @on_event("issue_comment", "created", "edited", "deleted")
 async def hear_answer(ctx: Context, event: CommentEvent) -> None:
     comment = event.comment
-    if comment.user.login != event.issue.user.login or comment.body.lstrip().startswith("/"):
+    if comment.user.login != event.issue.user.login or _ANY_BOTS_COMMAND.match(comment.body):
+        return
+    if any(call.name != MENTION for call in find_calls(comment.body, commands, [HELP])):
         return
     state = await observe(ctx, event)
     is_asked = state.proposal and state.proposal.result.question and not state.is_decided
     if comment.id in state.additions or (is_asked and event.action == "created"):
-        state.add(comment.id, "" if event.action == "deleted" else comment.body)
+        state.add(comment.id, "" if event.action == "deleted" else own_words(comment.body) or comment.body)
         await reassess_if_changed(ctx, state)
         await settle(ctx, state)

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from bot.classify.choices import read_choice
 from bot.errors import Later, UserError
 from bot.github.errors import NotFound, Unavailable
 from bot.github.events import CommentEvent
@@ -18,7 +19,7 @@ from bot.runtime.registry import Command, on_command, on_event, on_job
 from bot.runtime.runner import COMMAND_FAILED
 from bot.store import buckets, posts, watches
 from bot.store.buckets import Limit
-from bot.text.commands import MAX_COMMANDS, Call, find_calls
+from bot.text.commands import HELP, MAX_COMMANDS, MENTION, Call, find_calls
 
 ACKNOWLEDGE, TELL_OF_FLOOD = "acknowledge", "tell-of-flood"
 MAINTAINERS_LIMIT = Limit(burst=60, seconds_per_token=5)
@@ -72,22 +73,32 @@ def _refusal_key(event: CommentEvent, index: int) -> str:
 
 
 async def _new_calls(ctx: Context, event: CommentEvent) -> dict[int, Call]:
-    """An edit runs nothing a second time. It only counts when its author mends a command that we refused."""
+    """An edit runs nothing a second time. It counts when its author adds a command, or mends one."""
     calls = dict(enumerate(await _calls(ctx, event.comment.body)))
     if event.action == "created" or not calls:
         return calls
     if event.sender != event.comment.user or not (event.changes and event.changes.body):
         return {}
     earlier = await _calls(ctx, event.changes.body.text)
-    return {
-        index: call
-        for index, call in calls.items()
-        if call not in earlier and await find_comment(ctx, event.issue.number, _refusal_key(event, index))
-    }
+
+    async def counts(index: int, call: Call) -> bool:
+        if index >= len(earlier):
+            return call.name not in {old.name for old in earlier}
+        if call.name == earlier[index].name == "classify" and _names_another_type(call, earlier):
+            return True
+        return await find_comment(ctx, event.issue.number, _refusal_key(event, index)) is not None
+
+    return {index: call for index, call in calls.items() if call not in earlier and await counts(index, call)}
+
+
+def _names_another_type(call: Call, earlier: list[Call]) -> bool:
+    with suppress(UserError):
+        return read_choice(call.text) not in (None, *(read_choice(old.text) for old in earlier))
+    return False
 
 
 async def _calls(ctx: Context, body: str) -> list[Call]:
-    names = {"triagist", (await ctx.services.github.login()).removesuffix("[bot]").lower()}
+    names = {HELP, (await ctx.services.github.login()).removesuffix("[bot]").lower()}
     return find_calls(body, registry.commands, names)
 
 
@@ -125,10 +136,12 @@ async def notice_deletion(ctx: Context, event: CommentEvent) -> None:
     if event.comment.user.is_bot:
         await ctx.db.write(posts.mark_deleted, ctx.repo.id, event.issue.number, event.comment.id)
         await ctx.db.write(watches.stop, ctx.repo.id, event.issue.number, event.comment.id)
+    for index in range(len(await _calls(ctx, event.comment.body))):
+        await withdraw_comment(ctx, event.issue.number, _refusal_key(event, index))
 
 
-@on_command("triagist", Role.AUTHOR, {"/triagist help": "Show this list"})
+@on_command(HELP, Role.AUTHOR, {})
 async def show_help(ctx: Context, command: Command) -> bool:
-    usages = (usage for _, entry in sorted(registry.commands.items()) for usage in entry.usage.items())
-    await reply(ctx, command, answers.help_table(usages))
+    entries = sorted(registry.commands.items(), key=lambda each: (each[0] == MENTION, each[0]))
+    await reply(ctx, command, answers.help_tables([entry.usage for name, entry in entries if name != HELP]))
     return True

@@ -1,10 +1,11 @@
 """Short answers to commands, and the report of a broken config."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from bot.classify.result import Classification
 from bot.config.repository import CONFIG_PATH
 from bot.render import escape
+from bot.render.confirmation import decider
 from bot.roles import Role
 from bot.triage.decisions import Decision
 
@@ -13,7 +14,14 @@ CONFIG_REPORT_TITLE = f"Triagist cannot use {CONFIG_PATH}"
 _WHO = {Role.AUTHOR: "the issue's author or a maintainer", Role.TRIAGE: "the triage role", Role.WRITE: "write access"}
 
 
-def help_table(usages: Iterable[tuple[str, str]]) -> str:
+def help_tables(commands: Sequence[dict[str, str]]) -> str:
+    """Each command's first form shows, and its others are folded away: the answer stays in the thread for good."""
+    forms = [list(usage.items()) for usage in commands]
+    others = _table(form for each in forms for form in each[1:])
+    return f"{_table(each[0] for each in forms)}\n\n{escape.folded('More forms', others)}"
+
+
+def _table(usages: Iterable[tuple[str, str]]) -> str:
     rows = (f"| {escape.code(example)} | {meaning} |" for example, meaning in usages)
     return "\n".join(["| Command | What it does |", "|---|---|", *rows])
 
@@ -36,10 +44,9 @@ def command_failed(cause: str | None) -> str:
 
 
 def decision_stands(decision: Decision, result: Classification) -> str:
-    who = escape.text(decision.by) if decision.by else "a maintainer"
     return (
-        f"This now reads as **{result.task_type}** ({result.confidence}%), but the decision of {who} stands. "
-        f"`/classify {result.task_type}` changes it."
+        f"This now reads as **{result.task_type}** ({result.confidence}%), "
+        f"but the decision of {decider(decision)} stands. `/classify {result.task_type}` changes it."
     )
 
 

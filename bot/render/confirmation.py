@@ -27,11 +27,10 @@ def confirmation(state: Triage, config: RepoConfig, routing: Routing | None) -> 
     assert proposal is not None
     folded = [escape.text(proposal.result.reasoning, 1000), *proposal.findings]
     if decision and state.is_decided:
-        visible = [_decided(decision) + (f" · {state.task_link}" if state.task_link else "")]
+        visible = [_decided(decision) + (f" · {state.task_link}" if state.task_link else ".")]
         folded += proposal.remarks
     else:
-        by_reaction = state.watching and config.features.reactions
-        visible = ["\n".join(_asking(state, proposal, by_reaction)), *_offers(proposal, config), *proposal.remarks]
+        visible = ["\n".join(_asking(state, proposal, config)), *_parts(proposal, config), *proposal.remarks]
         visible += filter(None, [proposal.opinion])
     if routing:
         matters_now = config.routing.hand_off.enabled or isinstance(routing, Refusal)
@@ -40,22 +39,29 @@ def confirmation(state: Triage, config: RepoConfig, routing: Routing | None) -> 
     return "\n\n".join([*visible, escape.folded("Details", "\n\n".join(folded))])
 
 
+def decider(decision: Decision) -> str:
+    return escape.text(decision.by) if decision.by else "a maintainer"
+
+
 def _decided(decision: Decision) -> str:
-    who = escape.text(decision.by) if decision.by else "a maintainer"
+    who = decider(decision)
     if decision.action == "unlabel":
-        return f"No workflow: {who} removed the label (was {decision.workflow or 'unconfirmed'})."
+        return f"No workflow: {who} removed the label (was {decision.workflow or 'unconfirmed'})"
     was = f" (was {decision.proposed})" if decision.proposed else ""
     if decision.chosen is None:
-        return f"Not a piece of work, decided by {who}{was}."
+        return f"Not a piece of work, decided by {who}{was}"
     if decision.chosen == decision.proposed:
-        return f"✅ **{decision.chosen}**, accepted by {who}."
-    return f"✅ **{decision.chosen}**, chosen by {who}{was}."
+        return f"✅ **{decision.chosen}**, accepted by {who}"
+    return f"✅ **{decision.chosen}**, chosen by {who}{was}"
 
 
-def _asking(state: Triage, proposal: Proposal, by_reaction: bool) -> Iterator[str]:
+def _asking(state: Triage, proposal: Proposal, config: RepoConfig) -> Iterator[str]:
     result, offered = proposal.result, state.offered(proposal)
+    by_reaction = state.watching and config.features.reactions
     keywords = ", ".join(escape.code(keyword, 40) for keyword in result.keywords[:KEYWORDS_SHOWN])
     summary = f"**{result.task_type}** · {result.confidence}% confident" + (f" · {keywords}" if keywords else "")
+    if is_notes := proposal.is_notes and config.features.extract_issues:
+        yield "These look like notes: `/extract-issues` proposes issues from them."
     if not state.shows_chooser(proposal):
         yield summary
         yield (
@@ -67,36 +73,24 @@ def _asking(state: Triage, proposal: Proposal, by_reaction: bool) -> Iterator[st
     if offered:
         yield f"Probably {summary}"
     elif state.decision:
-        yield f"Not {state.decision.workflow}, says {escape.text(state.decision.by or '')}. Which type is it?"
-    else:
-        yield from _question(proposal)
+        yield f"Not {state.decision.workflow}, says {decider(state.decision)}. Which type is it?"
+    elif result.question:
+        yield f"{escape.text(result.question)} Answer in a comment, or edit the issue."
+        yield " · ".join(map(escape.text, result.options))
+    elif not is_notes:
+        yield "Which type of work is this? If it is only a question, comment `/classify none`."
     if by_reaction:
         choices = (
             f"{emoji} **{workflow}** (our guess)" if workflow == offered else f"{emoji} {workflow}"
             for workflow, emoji in EMOJI.items()
         )
-        yield "React 👍 to accept, or choose:" if offered else "React to choose:"
-        yield " · ".join(choices)
+        yield ("React 👍 to accept, or choose: " if offered else "React to choose: ") + " · ".join(choices)
     else:
         yield "Comment `/classify <type>` to choose: " + ", ".join(EMOJI) + "."
 
 
-def _question(proposal: Proposal) -> Iterator[str]:
-    result = proposal.result
-    if result.question:
-        yield escape.text(result.question)
-        yield from (f"- {escape.text(option)}" for option in result.options)
-        yield "\nAnswer in a comment or edit the issue, and it is classified again."
-    else:
-        yield "Which type of work is this?"
-
-
-def _offers(proposal: Proposal, config: RepoConfig) -> Iterator[str]:
-    if not config.features.extract_issues:
-        return
-    if proposal.is_notes:
-        yield "These look like notes: `/extract-issues` proposes issues from them."
-    elif proposal.result.special_case == "compound":
+def _parts(proposal: Proposal, config: RepoConfig) -> Iterator[str]:
+    if config.features.extract_issues and proposal.result.special_case == "compound":
         parts = (f"{number}. {escape.text(part)}" for number, part in enumerate(proposal.result.parts, 1))
         yield "\n".join(["This reads as several pieces of work:", *parts])
         yield "`/split` makes each a sub-issue, `/split only 1` takes just one, and confirming keeps them together."

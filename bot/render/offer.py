@@ -98,14 +98,14 @@ def _waiting(offer: Offer) -> str:
         details += [f"**{number}.** {item.details}"] if item.details else []
     example = "1,3-5" if len(offer.items) >= 5 else ",".join(map(str, offer.waiting[:2]))
     who = "Someone with write access" if offer.wording.role >= Role.WRITE else "A maintainer"
-    up, down = ("with 👍, ", "👎 or ") if offer.takes_reactions else ("", "")
+    up, down = ("👍, ", "👎 or ") if offer.takes_reactions else ("", "")
     parts = [
         "\n".join(lines),
         escape.folded("Details", "\n\n".join(details)) if details else "",
         offer.remarks,
         f"- [ ] **Create** the ticked {offer.wording.noun}s",
-        f"{who} approves {up}with that box, or with `{command} create {example}` or `{command} create all`. "
-        f"{down}`{command} cancel` dismisses the list.",
+        f"{who} approves with {up}that box or `{command} create {example}` (or `all`), "
+        f"and dismisses with {down}`{command} cancel`.",
     ]
     return "\n\n".join(filter(None, parts))
 

@@ -9,12 +9,14 @@ from itertools import islice
 import pyromark
 
 MENTION = "@"
+HELP = "triagist"
 MAX_COMMANDS = 10
 _MOST_CANDIDATES = 300  # lines that open like a command or a mention; looking for a typo in each is slow
 
-_START = re.compile(r"([/@])([a-z][\w-]*)(?:\[bot\])?[,:]?(?=\s|$)", re.IGNORECASE)
-_NAME = re.compile(r" */?([\w-]+)(?=\s|$)")
+_START = re.compile(r"([/@])([a-z][\w-]*)(?:\[bot\])?[,:.!]?(?=\s|$)", re.IGNORECASE)
+_NAME = re.compile(r"[^\S\n]*/?([\w-]+)(?=\s|$)")
 _MAY_HOLD_ONE = re.compile(r"^\ufeff?[ \t]*[/@]", re.MULTILINE)
+_QUOTED_LINE = re.compile(r"^ {0,3}>.*|^On .{1,200} wrote:\r?$", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,20 +47,31 @@ def find_calls(body: str, known: Collection[str], bot_names: Collection[str]) ->
     ]
 
 
+def own_words(reply: str) -> str:
+    """A reply without what it quotes, which is often our own comment with every type in it."""
+    return _QUOTED_LINE.sub("", reply).strip()
+
+
 def _call(name: str, rest: str, typed: str | None, known: Collection[str]) -> Call:
-    if name == MENTION and (match := _NAME.match(rest)) and match[1].lower() in known:
-        name, rest = match[1].lower(), rest[match.end() :]
+    if name in (MENTION, HELP) and (match := _NAME.match(rest)) and (word := _spelling(match[1])) in known:
+        name, rest = word, rest[match.end() :]
+    elif name == MENTION and rest.strip().lower().strip("/?!.") == "help":
+        name = HELP
     return Call(name, " ".join(rest.partition("\n")[0].split()), rest.strip(), typed)
 
 
 def _resolve(sign: str, word: str, known: Collection[str], bot_names: Collection[str]) -> tuple[str, str | None] | None:
     if sign == "@":
         return (MENTION, None) if word in bot_names else None
-    if (name := word.replace("_", "-")) in known:
+    if (name := _spelling(word)) in known:
         return name, None
     # The first letter keeps other bots' commands out: `/ask` is no slip for `/task`.
     similar = get_close_matches(name, [command for command in known if command[0] == name[0]], 1, 0.82)
     return (similar[0], word) if similar else None
+
+
+def _spelling(word: str) -> str:
+    return word.lower().replace("_", "-")
 
 
 def _line_starts(source: bytes) -> Iterator[int]:

@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 
 
@@ -7,7 +9,13 @@ def ours(issue):
 
 @pytest.mark.parametrize(
     "body",
-    ["/Classify  Product Design \r\n", "Thanks!\n\n/classify product_design", "@triagist classify product-design"],
+    [
+        "/Classify  Product Design \r\n",
+        "Thanks!\n\n/classify product_design",
+        "@triagist classify product-design",
+        "/triagist classify design please",
+        "/classify\r\ndesign\r\n\r\nOn Tuesday, triagist wrote:\r\n> **development**",
+    ],
 )
 def test_a_type_decides_at_once_and_is_acknowledged(server, opened, tara, body):
     issue = opened()
@@ -93,9 +101,42 @@ def test_a_slip_gets_one_line_and_can_be_mended(server, opened, tara, body, hint
     assert issue.label_names == ["workflow:research"]
 
 
-def test_help_lists_the_commands_and_does_not_answer_itself(server, opened, sam):
+def test_the_answer_to_a_slip_goes_when_the_slip_is_deleted(server, opened, tara):
     issue = opened()
-    sam.comment(issue, "/triagist help")
+    command = tara.comment(issue, "/clasify research")
+    server.settle()
+    tara.delete_comment(command)
+    server.settle()
+
+    assert len(issue.comments) == 1
+
+
+@pytest.mark.parametrize("first", ["classify research", "/classify migration"])
+def test_an_edit_that_adds_the_command_or_changes_its_type_counts(server, opened, tara, first):
+    issue = opened()
+    command = tara.comment(issue, first)
+    server.settle()
+    tara.edit_comment(command, "/classify research")
+    server.settle()
+
+    assert issue.label_names == ["workflow:research"]
+
+
+def test_mending_a_remark_does_not_bring_an_old_decision_back(server, opened, tara, maya):
+    issue = opened()
+    command = tara.comment(issue, "/classify research, becuase")
+    maya.comment(issue, "/classify migration")
+    server.settle()
+    tara.edit_comment(command, "/classify research, because")
+    server.settle()
+
+    assert issue.label_names == ["workflow:migration"]
+
+
+@pytest.mark.parametrize("body", ["/triagist help", "@Triagist help!"])
+def test_help_lists_the_commands_and_does_not_answer_itself(server, opened, sam, body):
+    issue = opened()
+    sam.comment(issue, body)
     server.settle()
 
     assert len(ours(issue)) == 2
@@ -146,14 +187,13 @@ def test_a_command_that_fails_for_good_is_told_once(server, opened, github, tara
     assert "Resource not accessible by integration" in told.body
 
 
-def test_the_authors_answer_to_our_question_classifies_again(server, opened, new_repo, sam):
+@pytest.mark.parametrize("answer", ["/api/stats is too slow", "{quoted}\n\nMake it faster"])
+def test_the_authors_answer_to_our_question_classifies_again(server, opened, new_repo, sam, answer):
     issue = opened("Work on dashboard", "", repo=new_repo())
     assert issue.label_names == ["workflow:unconfirmed"]
     assert "dashboard" in issue.comments[0].body.split("<details>")[0]
 
-    sam.comment(
-        issue, "It is too slow: it takes 20 seconds to load. Please speed up the queries to improve performance."
-    )
+    sam.comment(issue, answer.format(quoted=textwrap.indent(issue.comments[0].body.split("\n\n")[0], "> ")))
     server.settle()
 
     assert "**performance**" in issue.comments[0].body
