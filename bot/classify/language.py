@@ -11,6 +11,7 @@ from bot.text.reading import Reading
 _TABLES = tomllib.loads(Path(__file__).with_name("languages.toml").read_text(encoding="utf-8"))
 _OTHER = frozenset(" ".join(_TABLES["other"].values()).split())
 COMMON_WORDS = frozenset(_TABLES["english"]["words"].split())
+_VERBS = frozenset(_TABLES["english"]["verbs"].split())
 _OTHER_ENDINGS = tuple(_TABLES["endings"]["other"].split())
 
 _SAMPLE = 300
@@ -38,4 +39,6 @@ def is_readable(reading: Reading, vocabulary: Container[str]) -> bool:
     if other > english and other * 8 > len(words):
         return False
     # A language that has no list above shows itself by words that the model has never met.
-    return english > 0 or len(unknown) < 2 or len(unknown) * 2 <= len(words)
+    if english > 0 or not unknown or len(unknown) * 2 < len(words):
+        return True
+    return len(unknown) * 2 == len(words) and (len(words) > 2 or words[0] in _VERBS)

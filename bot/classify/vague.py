@@ -25,10 +25,10 @@ _PATTERNS = [
         rf"{_SUBJECT} (?:stuff|things?|work|changes|tasks?|todos?|updates|needs? (?:some )?(?:work|attention|love))",
         r"(?:update|change|handle|check) (?P<subject>(?:the |our )?(?:dashboard|database|app|site|website|code"
         r"|system|ui|api|backend|frontend))",
-        r"(?P<subject>(?:the )?[^\W\d_]+)",
+        r"(?P<subject>(?:the )?[a-z]+)",
     )
 ]
-_ARTICLE = re.compile(r"(?:the|our|my|an?) ", re.IGNORECASE)
+_ARTICLE = re.compile(r"^(?:the|our|my|an?) ", re.IGNORECASE)
 
 _OPEN_OPTIONS = (
     "Fix a bug",
@@ -74,7 +74,7 @@ def clarification(subject: str, reading: Reading) -> Clarification | None:
         return None
     if not subject:
         return Clarification("vague", "What needs to happen, and to which part of the project?", _OPEN_OPTIONS)
-    subject = _ARTICLE.sub("", subject, count=1) if _ARTICLE.match(subject) else subject
+    subject = _ARTICLE.sub("", subject)
     subject = subject.lower() if subject.istitle() and reading.title.startswith(subject) else subject
     layer = _LAYER_BY_WORD.get(subject.lower().split()[-1])
     if layer is None:

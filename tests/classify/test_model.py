@@ -76,12 +76,19 @@ def test_a_log_is_evidence_of_a_bug_only():
         "Приложение падает при запуске",
         "Migrate データベースを PostgreSQL に移行する",
         "Rakendus jookseb kokku salvestamisel",
+        "Error inesperado",
+        "Feature Wunsch",
     ],
 )
 def test_another_language_gets_low_confidence(title):
     result = classified(title, labels=("performance",))
     assert result.level() == "low"
     assert "English" in result.reasoning
+
+
+@pytest.mark.parametrize("title", ["Fix frobnicator", "Frobnicator crashes again"])
+def test_one_unknown_name_is_not_another_language(title):
+    assert "English" not in classified(title).reasoning
 
 
 def test_one_accented_word_is_not_another_language():

@@ -91,3 +91,7 @@ def test_every_suggested_answer_is_understood(title):
 
 def test_a_label_that_names_the_work_spares_the_question():
     assert classify(read_issue("Work on dashboard", None), Evidence(labels=("performance",))).special_case is None
+
+
+def test_a_sentence_in_a_script_without_spaces_is_not_one_vague_word():
+    assert classify(read_issue("保存时崩溃", None)).question is None
