@@ -18,6 +18,10 @@ def test_other_spellings_mean_the_same():
     assert parse_config(typed) == parse_config(clean)
 
 
+def test_spaces_pasted_from_a_web_page_are_spaces():
+    assert parse_config("\u200bthresholds:\n\xa0\xa0high:\xa090\xa0").thresholds.high == 90
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -25,7 +29,10 @@ def test_other_spellings_mean_the_same():
         ("\nthresholds:\n  high: 50", "line 2: thresholds: medium (60) must not be above high (50)"),
         ("labels:\n  research: x\n  migration: X", "line 1: labels: each type needs a label of its own"),
         ("dry_run: true\ndry_run: false", 'line 2: "dry_run" is set twice'),
-        ("ignore:\n\tlabels: x", "line 2: found character"),
+        ("ignore:\n\tlabels: x", "line 2: YAML allows no tabs"),
+        ("ignore:\n  authors: [@sam]", "line 2: put a value that starts with @"),
+        ("dry_run:true\ncomments: never", "line 2: check the indentation"),
+        ("coments: never\nthresholds: {high: 90%}", '"comments"?\nline 2: thresholds.high must be a whole number'),
         ("- dry_run", 'line 1: the file must hold "key: value" lines'),
         ("a: &a [*a]", "nested deeper"),
         ("a: " + "[" * 5000, "not readable"),
