@@ -1,1 +1,1 @@
-"""The optional language model. Only `client` imports its library, and only once a model is configured."""
+"""The optional language model. Only `client` imports its library, and only `child` imports `client`."""

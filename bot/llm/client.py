@@ -19,7 +19,7 @@ async def ask(
     settings: ModelSettings, instructions: str, text: str, schema: type[Answer], most_tokens: int
 ) -> tuple[Answer, int]:
     """The answer and the tokens that it cost. Raises ModelFailure."""
-    model = await asyncio.to_thread(_model, settings)  # the first time, this imports the provider's library
+    model = _model(settings)
     enforced = model.profile.get("supports_json_schema_output")
     # OpenAI's strict mode takes no limits on length, and a local model needs them to stop rambling.
     strict = settings.provider == "anthropic" or not settings.llm_base_url

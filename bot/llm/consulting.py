@@ -1,7 +1,5 @@
 """Asking the model within the installation's budget. Whatever goes wrong, the caller gets a remark and goes on."""
 
-import asyncio
-import importlib
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,6 +8,7 @@ from typing import Generic, TypeVar
 from pydantic import BaseModel
 
 from bot.llm.failure import ModelFailure
+from bot.llm.process import ModelProcess
 from bot.llm.settings import ModelSettings, model_settings
 from bot.runtime.context import Context
 from bot.runtime.logs import log
@@ -24,6 +23,8 @@ _GUARD = (
 )
 _SCHEMA_TOKENS = 600
 _CHARACTERS_PER_TOKEN = 3
+
+_process = ModelProcess()
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +53,7 @@ async def consult(
     try:
         return check(await _within_budget(ctx, settings, question, text))
     except ModelFailure as failure:
-        log.warning("language model not used", reason=str(failure), cause=type(failure.__cause__).__name__)
+        log.warning("language model not used", reason=str(failure))
         return Consulted(remark=f"The language model {failure}, so this is the built-in result.")
 
 
@@ -71,22 +72,12 @@ async def _within_budget(ctx: Context, settings: ModelSettings, question: Questi
     if not await ctx.db.write(model_usage.reserve, *account, reserved, settings.llm_daily_tokens):
         raise ModelFailure("has too little left of today's budget")
     try:
-        answer, spent = await _ask(settings, question, text, most)
+        answer, spent = await _process.ask(
+            question.instructions + _GUARD, text, question.schema, most, settings.llm_timeout_seconds
+        )
     except ModelFailure as failure:
         if failure.tokens is not None:
             await ctx.db.write(model_usage.correct, *account, failure.tokens - reserved)
         raise
     await ctx.db.write(model_usage.correct, *account, (spent or reserved) - reserved)
     return answer
-
-
-async def _ask(settings: ModelSettings, question: Question[Answer], text: str, most: int) -> tuple[Answer, int]:
-    try:
-        await asyncio.to_thread(importlib.import_module, "bot.llm.client")  # takes seconds, which webhooks cannot wait
-        from bot.llm.client import ask
-
-        return await ask(settings, question.instructions + _GUARD, text, question.schema, most)
-    except ModelFailure:
-        raise
-    except Exception as error:  # a server that is only nearly compatible can make the library raise anything
-        raise ModelFailure("failed") from error

@@ -1,12 +1,12 @@
 import asyncio
 import os
 import socket
-import subprocess
-import sys
 
+import psutil
 import pytest
 
 from bot.errors import UserError
+from bot.llm import process
 from bot.llm.client import ask
 from bot.llm.failure import ModelFailure
 from bot.llm.schemas import Opinion
@@ -104,6 +104,33 @@ def test_settings_that_cannot_work_name_the_cause(monkeypatch, environment, caus
         model_settings()
 
 
-def test_the_library_is_not_imported_until_it_is_needed():
-    code = "import sys, bot.llm.plans, bot.llm.proposals, bot.llm.opinions; sys.exit('pydantic_ai' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+def test_one_child_answers_side_by_side_is_replaced_if_it_dies_and_leaves_when_idle(service, monkeypatch):
+    monkeypatch.setenv("LLM_MODEL", "m")
+    monkeypatch.setenv("LLM_BASE_URL", service.url)
+    monkeypatch.setattr(process, "IDLE_SECONDS", 0.2)
+    service.will_answer(OPINION, tokens=42)
+    model = process.ModelProcess()
+
+    def asking():
+        return asyncio.create_task(model.ask("Classify.", "Search is slow", Opinion, 50, 60))
+
+    def children():
+        return [each for each in psutil.Process().children() if each not in others]
+
+    async def until(condition):
+        while not condition():  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+
+    async def story():
+        service.answering.clear()
+        questions = [asking(), asking()]
+        await until(lambda: len(service.requests) == 2)
+        [child] = children()
+        child.kill()
+        assert list(map(type, await asyncio.gather(*questions, return_exceptions=True))) == [ModelFailure] * 2
+        service.answering.set()
+        assert await asking() == (Opinion(**OPINION), 42)
+        await until(lambda: not children())
+
+    others = psutil.Process().children()
+    asyncio.run(story())

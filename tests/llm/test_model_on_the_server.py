@@ -1,5 +1,6 @@
 """The commands with a model configured. One server serves each test, since it takes seconds to start."""
 
+import psutil
 import sqlalchemy as sa
 
 from bot.store.model_usage import model_usage
@@ -106,3 +107,6 @@ def test_the_first_comment_does_not_wait_for_the_second_opinion(start_server, se
     (comment,) = issue.comments
     assert "A language model suggests **research**" in comment.body
     assert "workflow:research" not in issue.label_names
+    [child] = psutil.Process(server.process.pid).children()
+    assert server.stop() == 0
+    assert not child.is_running()
