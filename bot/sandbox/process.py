@@ -88,15 +88,16 @@ class ServerProcess:
     def settle(self, within: float = 0, timeout: float = 60) -> None:
         """Wait until every delivery is handled, with the retries it needs and the work due `within` seconds."""
         deadline = time.monotonic() + timeout
+        is_awaited = (jobs.c.failures > 0) | (jobs.c.kind == EVENT)
+        counts_from = (jobs.c.due_at - sa.case((is_awaited, max(within, 20)), else_=within)).label("counts_from")
+        is_open = (jobs.c.state == "open") & jobs.c.installation_id.is_not(None)
+        soonest = sa.select(jobs.c.kind, jobs.c.error, counts_from).where(is_open).order_by(counts_from).limit(5)
         while True:
             self.github.webhooks.wait(timeout)
-            delivered, now = len(self.github.webhooks.deliveries), time.time()
-            is_soon = ((jobs.c.failures > 0) | (jobs.c.kind == EVENT)) & (jobs.c.due_at < now + 20)
-            pending = sa.select(jobs.c.kind, jobs.c.error).where(
-                jobs.c.state == "open", jobs.c.installation_id.is_not(None), (jobs.c.due_at <= now + within) | is_soon
-            )
+            delivered = len(self.github.webhooks.deliveries)
             with self.database.connect() as db:
-                waiting = db.execute(pending.limit(5)).all()
+                # The clock is read after the table, or a follow-up that was added in between would seem not yet due.
+                waiting = [job for job in db.execute(soonest).all() if job.counts_from <= time.time()]
             self.github.webhooks.wait(timeout)
             if not waiting and delivered == len(self.github.webhooks.deliveries):
                 return
