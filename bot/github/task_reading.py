@@ -3,19 +3,23 @@
 import asyncio
 import hashlib
 import sys
+import zlib
 from base64 import b64decode
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
+import orjson
 from cachetools import LRUCache
 
 from bot.errors import UserError
 from bot.github.api import RepoApi
-from bot.tasks.reading import A_LINK, TOO_LARGE, file_text, is_candidate
+from bot.tasks.reading import A_LINK, TOO_LARGE, FileText, file_text, is_candidate, read_entry
 from bot.tasks.values import MAX_FILE_BYTES, MAX_FILES, TOO_MANY_FILES, Files
 
 MAX_FOLDER_BYTES = 30_000_000
+CACHE_BYTES = 5_000_000
 BLOBS_IN_A_QUERY, BYTES_IN_A_QUERY = 500, 4_000_000
 LINK_MODE = "120000"
 
@@ -51,8 +55,7 @@ class Heads:
     pull_head: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class TreeEntry:
+class TreeEntry(NamedTuple):
     sha: str
     mode: str
     type: str
@@ -61,9 +64,11 @@ class TreeEntry:
 
 Listing = Mapping[str, TreeEntry]
 
-_texts: LRUCache[tuple[str, str], str] = LRUCache(12_000_000, lambda text: sys.getsizeof(text) + 300)
-_listings: LRUCache[tuple[str, str], Listing] = LRUCache(MAX_FILES + 1, lambda listing: len(listing) + 1)
-_forks: LRUCache[tuple[str, ...], Commit] = LRUCache(1_000)
+# Texts and compressed listings of all repositories, by full name and hash.
+_objects: LRUCache[tuple[str, str], Any] = LRUCache(
+    CACHE_BYTES, lambda kept: 400 + (kept.weight if isinstance(kept, FileText) else sys.getsizeof(kept))
+)
+_forks: LRUCache[tuple[str, ...], Commit] = LRUCache(200)
 
 
 async def read_heads(github: RepoApi, folder: str, branch: str | None, pull: int | None) -> Heads:
@@ -115,7 +120,7 @@ async def read_folders(github: RepoApi, *commits: Commit | None) -> list[Files]:
     trees = [commit.folder_tree if commit else None for commit in commits]
     distinct = list(dict.fromkeys(trees))
     listings = dict(zip(distinct, await asyncio.gather(*(list_folder(github, tree) for tree in distinct)), strict=True))
-    texts = await read_texts(github, {entry.sha: entry for listing in listings.values() for entry in listing.values()})
+    texts = await read_texts(github, (file for listing in listings.values() for file in listing.items()))
     folders = {tree: {path: texts[entry.sha] for path, entry in listing.items()} for tree, listing in listings.items()}
     return [folders[tree] for tree in trees]
 
@@ -123,54 +128,70 @@ async def read_folders(github: RepoApi, *commits: Commit | None) -> list[Files]:
 async def list_folder(github: RepoApi, tree: str | None) -> Listing:
     if tree is None:
         return {}
-    if (listing := _listings.get((github.full_name, tree))) is None:
-        everything = await read_tree(github, tree, recursive=True)
-        listing = {path: entry for path, entry in everything.items() if entry.type == "blob" and is_candidate(path)}
-        if len(listing) > MAX_FILES:
-            raise UserError(TOO_MANY_FILES)
-        if sum(entry.size for entry in listing.values() if entry.size <= MAX_FILE_BYTES) > MAX_FOLDER_BYTES:
-            raise UserError(f"A task folder holds at most {MAX_FOLDER_BYTES // 10**6} MB. Move old files out of it.")
-        _listings[github.full_name, tree] = listing
+    if packed := _objects.get((github.full_name, tree)):
+        return {path: TreeEntry._make(entry) for path, entry in orjson.loads(zlib.decompress(packed)).items()}
+    everything = await read_tree(github, tree, recursive=True)
+    listing = {path: entry for path, entry in everything.items() if entry.type == "blob" and is_candidate(path)}
+    if len(listing) > MAX_FILES:
+        raise UserError(TOO_MANY_FILES)
+    if sum(entry.size for entry in listing.values() if entry.size <= MAX_FILE_BYTES) > MAX_FOLDER_BYTES:
+        raise UserError(f"A task folder holds at most {MAX_FOLDER_BYTES // 10**6} MB. Move old files out of it.")
+    _keep(github, tree, zlib.compress(orjson.dumps(listing, default=tuple), 1))
     return listing
 
 
-async def read_texts(github: RepoApi, blobs: Mapping[str, TreeEntry]) -> dict[str, str]:
+async def read_texts(github: RepoApi, files: Iterable[tuple[str, TreeEntry]]) -> dict[str, str]:
+    """By hash."""
     texts, missing = {}, []
-    for sha, entry in blobs.items():
+    for sha, (path, entry) in {file[1].sha: file for file in files}.items():
         if entry.mode == LINK_MODE or entry.size > MAX_FILE_BYTES:
             texts[sha] = A_LINK if entry.mode == LINK_MODE else TOO_LARGE
-        elif (text := _texts.get((github.full_name, sha))) is not None:
+        elif (text := _objects.get((github.full_name, sha))) is not None:
             texts[sha] = text
         else:
-            missing.append(entry)
+            missing.append((path, entry))
     for batch in _batches(missing):
         fields = " ".join(f'b{sha}: object(oid: "{sha}") {{ ...Text }}' for sha in batch)
         query = "query($owner: String!, $name: String!) { repository(owner: $owner, name: $name) { %s } }"
         found = await _query(github, query % fields + " fragment Text on Blob { text }")
-        for sha in batch:
-            content = ((found[f"b{sha}"] or {}).get("text") or "").encode()
-            if blob_sha(content) != sha:  # GraphQL gives a decoded, and sometimes shortened, text
-                content = b64decode((await github.get(f"/git/blobs/{sha}"))["content"])
-            texts[sha] = _texts[github.full_name, sha] = file_text(content)
+        contents = [((found[f"b{sha}"] or {}).get("text") or "").encode() for sha in batch]
+        for place, sha in enumerate(batch):
+            if blob_sha(contents[place]) != sha:  # GraphQL gives a decoded, and sometimes shortened, text
+                contents[place] = b64decode((await github.get(f"/git/blobs/{sha}"))["content"])
+        for sha, text in zip(batch, await asyncio.to_thread(list, map(_read, batch.values(), contents)), strict=True):
+            texts[sha] = text
+            _keep(github, sha, text)
     return texts
 
 
-def remember_text(github: RepoApi, text: str) -> None:
-    _texts[github.full_name, blob_sha(text.encode())] = text
+def remember_text(github: RepoApi, path: str, text: str) -> None:
+    _keep(github, blob_sha(content := text.encode()), _read(path, content))
+
+
+def _read(path: str, content: bytes) -> str:
+    """With its task, so that the cache knows its whole weight."""
+    read_entry(path, text := file_text(content))
+    return text
+
+
+def _keep(github: RepoApi, sha: str, kept: str | bytes) -> None:
+    with suppress(ValueError):  # larger than the whole cache
+        _objects[github.full_name, sha] = kept
 
 
 def blob_sha(content: bytes) -> str:
     return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
 
 
-def _batches(entries: list[TreeEntry]) -> Iterator[list[str]]:
-    batch: list[str] = []
+def _batches(files: list[tuple[str, TreeEntry]]) -> Iterator[dict[str, str]]:
+    """Paths by hash."""
+    batch: dict[str, str] = {}
     size = 0
-    for entry in entries:
+    for path, entry in files:
         if len(batch) == BLOBS_IN_A_QUERY or size > BYTES_IN_A_QUERY:
             yield batch
-            batch, size = [], 0
-        batch.append(entry.sha)
+            batch, size = {}, 0
+        batch[entry.sha] = path
         size += entry.size
     if batch:
         yield batch

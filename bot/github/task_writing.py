@@ -20,7 +20,7 @@ Edit = dict[str, Any]  # an item of GitHub's "create a tree"
 FILE_MODE = "100644"
 
 # Pacing may interrupt a long run of commits. The next attempt then finds those that exist here, and goes on.
-_created: TTLCache[bytes, str] = TTLCache(5_000, 6 * 3600)
+_created: TTLCache[bytes, str] = TTLCache(1_000, 6 * 3600)
 
 
 class BranchMoved(Exception):
@@ -33,7 +33,7 @@ def edits_for(github: RepoApi, folder: str, change: Change, modes: Listing) -> l
         if not text.startswith(NOT_LOADED):
             mode = modes[path].mode if path in modes and modes[path].mode.startswith("100") else FILE_MODE
             edits.append({"path": f"{folder}/{path}", "mode": mode, "type": "blob", "content": text})
-            remember_text(github, text)
+            remember_text(github, path, text)
     return edits
 
 
@@ -96,7 +96,7 @@ async def carried_edits(
 
 async def _merged(github: RepoApi, path: str, sides: tuple[TreeEntry | None, ...]) -> Edit:
     files = [side for side in sides if side and side.type == "blob"]
-    texts = await read_texts(github, {file.sha: file for file in files})
+    texts = await read_texts(github, ((path, file) for file in files))
     if len(files) == len(sides) and not any(text.startswith(NOT_LOADED) for text in texts.values()):
         text, is_clean = merge_lines(*(texts[file.sha] for file in files))
         if is_clean:

@@ -15,7 +15,7 @@ from bot.runtime.context import Context
 from bot.store import jobs, routes, tasks
 from bot.store.tasks import Ledger, Operation
 from bot.taskflow.ledger import PUSH, edit_ledger, pull_job
-from bot.taskflow.view import ATTEMPTS, load_view
+from bot.taskflow.view import ATTEMPTS, View, load_view
 from bot.tasks.adding import add
 from bot.tasks.board import Board
 from bot.tasks.routes import routed
@@ -51,17 +51,21 @@ async def change_tasks(
             view = await load_view(ctx)
             if earlier := await ctx.db.read(tasks.find, ctx.repo.id, key):
                 return view.board, earlier.change
-            change = decide(view.board, datetime.now(UTC).date())
+            change, board = await asyncio.to_thread(_decided, view, decide)
             if change and view.heads.default is None:
                 raise UserError(EMPTY)
             if ctx.config.dry_run:
                 raise DryRun(change.summary)
             # One that changes nothing is stored too, or a retry might find something to change.
             operation = Operation(key, change, who, issue, "queued" if change else "merged")
-            board = view.board.after(change)
             if await edit_ledger(ctx, partial(_store, ctx, operation, board), view.ledger):
                 return board, change
     raise Later(1, "the tasks keep changing")
+
+
+def _decided(view: View, decide: Callable[[Board, date], Change]) -> tuple[Change, Board]:
+    change = decide(view.board, datetime.now(UTC).date())
+    return change, view.board.after(change)
 
 
 def _store(ctx: Context, operation: Operation, board: Board, db: sa.Connection, ledger: Ledger) -> None:

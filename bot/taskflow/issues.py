@@ -1,5 +1,6 @@
 """Keeping an issue and its tasks in step."""
 
+import asyncio
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -28,7 +29,8 @@ from bot.triage.state import Triage, Words
 async def task_for(ctx: Context, issue: Issue, words: Words, state: Triage | None) -> NewTask:
     """`words` are those that someone with write access saw."""
     labels = [name for name in issue.label_names if not ctx.config.labels.meaning(name)]
-    new = task_from_issue(words.title, words.body, issue.user.login, labels, ctx.repo.fixed_text)
+    told = words.title, words.body, issue.user.login
+    new = await asyncio.to_thread(task_from_issue, *told, labels, ctx.repo.fixed_text)
     new = replace(new, issue=issue.number, source=issue.html_url or None)
     if state is None or state.proposal is None:
         return new

@@ -1,5 +1,6 @@
 """Making the task pull request match the stored changes and the default branch."""
 
+import asyncio
 import time
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -148,7 +149,7 @@ def _record_push(db: sa.Connection, ctx: Context, ledger: Ledger, view: View, ke
 
 async def _open_pull(ctx: Context, view: View) -> None:
     """An earlier attempt may have opened it, and someone may even have closed it since."""
-    branch, body = view.ledger.branch, _body(ctx, view)
+    branch, (body, _) = view.ledger.branch, await asyncio.to_thread(_summary, ctx, view)
     found = await ctx.github.get("/pulls", head=f"{ctx.repo.owner}:{branch}", state="all")
     content = {"title": task_pull.TITLE, "body": body, "head": branch, "base": view.heads.default_branch}
     number = (found[0] if found else await ctx.github.write("POST", "/pulls", content))["number"]
@@ -171,10 +172,7 @@ async def _adopt_open_pull(ctx: Context) -> None:
 
 async def _describe(ctx: Context, view: View) -> None:
     """Keeps the body current, and links each issue to its new task."""
-    seen, body, board = view.ledger, _body(ctx, view), Board(view.merged)
-    assert seen.pull is not None
-    issues = {task.issue for task in board.all_tasks if task.issue and task.file not in view.on_default}
-    links = {issue: task_pull.link(board.of_issue(issue), seen.pull) for issue in issues}
+    seen, (body, links) = view.ledger, await asyncio.to_thread(_summary, ctx, view)
     if seen.body_digest != _digest(body):
         await ctx.github.write("PATCH", f"/pulls/{seen.pull}", {"body": body})
 
@@ -188,8 +186,12 @@ async def _describe(ctx: Context, view: View) -> None:
         await edit_ledger(ctx, store)
 
 
-def _body(ctx: Context, view: View) -> str:
-    return task_pull.body(Board(view.on_default), Board(view.merged), ctx.config.tasks.folder, view.ledger.moves)
+def _summary(ctx: Context, view: View) -> tuple[str, dict[int, str]]:
+    """The body, and what to tell each issue that has a new task."""
+    board, pull = Board(view.merged), view.ledger.pull
+    issues = {task.issue for task in board.all_tasks if task.issue and task.file not in view.on_default}
+    links = {issue: task_pull.link(board.of_issue(issue), pull) for issue in issues} if pull else {}
+    return task_pull.body(Board(view.on_default), board, ctx.config.tasks.folder, view.ledger.moves), links
 
 
 def _digest(body: str) -> str:

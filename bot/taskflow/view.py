@@ -3,7 +3,6 @@
 Whoever looks first settles a merge, a closing or a clash of ids, so a late webhook does no harm.
 """
 
-import asyncio
 import time
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,7 +15,7 @@ from bot.store.tasks import Ledger, Operation
 from bot.taskflow.endings import settle_ending
 from bot.taskflow.ids import renumber, separate_twins
 from bot.tasks.board import Board
-from bot.tasks.merging import applied, merge
+from bot.tasks.merging import ById, applied, merge
 from bot.tasks.renumbering import clashes, renumbered_side
 from bot.tasks.values import Files
 
@@ -64,14 +63,12 @@ async def _combine(ctx: Context, ledger: Ledger, queued: list[Operation], heads:
     if heads.default and heads.branch:
         fork = await read_fork(ctx.github, ctx.config.tasks.folder, heads.default, heads.branch)
     on_default, at_fork, on_branch = await read_folders(ctx.github, heads.default, fork, heads.branch or fork)
-    # In a thread, since the first reading of a large folder would hold up webhooks.
-    default_board = await asyncio.to_thread(Board, on_default, ledger.last_id)
     ours = renumbered_side(at_fork, on_branch, ledger.moves)
     if clashing := clashes(at_fork, ours, on_default):
         await renumber(ctx, ledger, clashing, [on_default, ours], "pushed", "queued")
         return None
     merged = files = merge(at_fork, ours, on_default)
-    has_twins = len(default_board.by_id) < len(default_board.all_tasks)
+    has_twins = any(len(holders) > 1 for holders in ById(on_default).holders.values())
     if has_twins and await separate_twins(ctx, ledger, Board(merged, ledger.last_id)):
         return None
     for operation in queued:

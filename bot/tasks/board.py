@@ -58,7 +58,14 @@ class Board:
         raise UserError(f"There is no task {task_id}.")
 
     def of_issue(self, number: int) -> list[Task]:
-        return [task for task in self.all_tasks if task.issue == number]
+        return self._by_issue.get(number, [])
+
+    @cached_property
+    def _by_issue(self) -> dict[int | None, list[Task]]:
+        found: dict[int | None, list[Task]] = {}
+        for task in self.all_tasks:
+            found.setdefault(task.issue, []).append(task)
+        return found
 
     def waiting_on(self, task: Task) -> list[TaskId]:
         """Its dependencies that are not done. One that is missing, unreadable or given up is not done."""

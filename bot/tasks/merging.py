@@ -1,11 +1,12 @@
 """Three-way merges of task folders. Where both sides changed one field or line, `theirs` (a person's edit) wins."""
 
 from difflib import SequenceMatcher
+from functools import cached_property
 
 from bot.tasks.document import Document, Field, line_end, line_start, newline_of, parse, replace_value
 from bot.tasks.reading import NOT_LOADED, read_entry
 from bot.tasks.spellings import KNOWN_KEYS
-from bot.tasks.values import Change, Files, TaskId
+from bot.tasks.values import Change, Files, Task, TaskId
 
 
 def applied(change: Change, files: Files) -> Files:
@@ -22,16 +23,16 @@ def merge(base: Files, ours: Files, theirs: Files) -> Files:
     """Follows a task that either side renamed or moved. Clashing ids must be renumbered first."""
     merged = dict(theirs)
     gone = {path: text for path, text in base.items() if path not in ours}
+    in_gone, in_theirs = ById(dict(gone)), ById(theirs)
     for path, text in ours.items():
         if base.get(path) == text:
             continue
-        old = path if path in base else counterpart(path, text, gone)
-        if old is None:
-            if path not in theirs and counterpart(path, text, theirs) is None:
+        old = path if path in base else in_gone.counterpart(path, text)
+        if old is None or (old != path and gone.pop(old, None) is None):
+            if path not in theirs and in_theirs.counterpart(path, text) is None:
                 merged[path] = text
             continue
-        gone.pop(old, None)
-        current = old if old in theirs else counterpart(old, base[old], theirs)
+        current = old if old in theirs else in_theirs.counterpart(old, base[old])
         if current is None or (read_entry(old, base[old]).task and not read_entry(current, theirs[current]).task):
             continue
         target = path if current == old and path not in theirs else current
@@ -43,24 +44,30 @@ def merge(base: Files, ours: Files, theirs: Files) -> Files:
     return merged
 
 
-def counterpart(path: str, text: str, files: Files) -> str | None:
-    """The file among these that is the same task, wherever it lies and whatever was edited in it."""
-    task = read_entry(path, text).task
-    if not task:
-        return None
-    digits = str(task.id).rpartition(".")[2]  # spares reading most files
-    for other_path, other_text in files.items():
-        if digits not in other_path and digits not in other_text[:200]:
-            continue
-        other = read_entry(other_path, other_text).task
-        if not other or other.id != task.id:
-            continue
-        if task.issue and other.issue:
-            if task.issue == other.issue:
-                return other_path
-        elif task.name == other.name or file_name(path) == file_name(other_path):
-            return other_path
-    return None
+class ById:
+    def __init__(self, files: Files) -> None:
+        self._files = files
+
+    @cached_property
+    def holders(self) -> dict[TaskId, list[Task | None]]:
+        """None for a file that has the id but cannot be read."""
+        found: dict[TaskId, list[Task | None]] = {}
+        for path, text in self._files.items():
+            if (entry := read_entry(path, text)).ids:
+                found.setdefault(entry.ids[0], []).append(entry.task)
+        return found
+
+    def counterpart(self, path: str, text: str) -> str | None:
+        """The file among these that is the same task, wherever it lies and whatever was edited in it."""
+        if not (task := read_entry(path, text).task):
+            return None
+        return next((other.file for other in self.holders.get(task.id, ()) if other and _is_same(task, other)), None)
+
+
+def _is_same(task: Task, other: Task) -> bool:
+    if task.issue and other.issue:
+        return task.issue == other.issue
+    return task.name == other.name or file_name(task.file) == file_name(other.file)
 
 
 def file_name(path: str) -> str:

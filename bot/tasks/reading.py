@@ -1,6 +1,7 @@
 """Deciding what a file in the task folder is: a task, something else, or a task that cannot be read."""
 
 import re
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
@@ -41,6 +42,21 @@ class Entry:
     ids: tuple[TaskId, ...] = ()  # its own id first, then another that its name suggests
 
 
+class FileText(str):
+    """A file's text that remembers how it was read, since a command looks at the whole folder several times."""
+
+    __slots__ = ("entries",)
+    entries: dict[tuple[str, bool], Entry]
+
+    def __init__(self, _: str) -> None:
+        self.entries = {}
+
+    @property
+    def weight(self) -> int:
+        """Roughly the bytes that it takes."""
+        return sys.getsizeof(self) + sum(map(_weight, self.entries.values()))
+
+
 def is_candidate(path: str) -> bool:
     return path.lower().endswith((".md", ".markdown")) and not any(part.startswith(".") for part in path.split("/"))
 
@@ -50,15 +66,13 @@ def file_text(content: bytes) -> str:
     if len(content) > MAX_FILE_BYTES:
         return TOO_LARGE
     try:
-        return NOT_UTF8 if b"\0" in content else content.decode()
+        return NOT_UTF8 if b"\0" in content else FileText(content.decode())
     except UnicodeDecodeError:
-        return "\n".join(
-            [NOT_UTF8, *(line[0] for line in _ID_LINE.finditer(content.decode("latin-1")))]
-        )  # keeps its id
+        id_line = _ID_LINE.search(content.decode("latin-1"))  # so that its id stays taken
+        return f"{NOT_UTF8}\n{id_line[0]}" if id_line else NOT_UTF8
 
 
 def _weight(entry: Entry) -> int:
-    """Roughly the bytes that it takes."""
     task = entry.task
     if task is None:
         return 500
@@ -66,9 +80,21 @@ def _weight(entry: Entry) -> int:
     return 900 + sum(map(len, filter(None, words))) + 60 * (len(task.tags) + len(task.dependencies) + len(task.route))
 
 
-# A command looks at the whole folder several times. The key is a hash, so that the cache keeps no file alive.
-@cached(LRUCache(8_000_000, _weight), key=lambda path, text, *more: (path, len(text), hash(text), *more), lock=Lock())
-def read_entry(path: str, text: str, with_series: bool = False, /) -> Entry:
+def read_entry(path: str, text: str, with_series: bool = False) -> Entry:
+    if not isinstance(text, FileText):
+        return _recent_entry(path, text, with_series)
+    if (entry := text.entries.get((path, with_series))) is None:
+        entry = text.entries[path, with_series] = _entry(path, text, with_series)
+    return entry
+
+
+# For texts that were just edited. The key is a hash, so that the cache keeps no file alive.
+@cached(LRUCache(500_000, _weight), key=lambda path, text, series: (path, len(text), hash(text), series), lock=Lock())
+def _recent_entry(path: str, text: str, with_series: bool, /) -> Entry:
+    return _entry(path, text, with_series)
+
+
+def _entry(path: str, text: str, with_series: bool) -> Entry:
     *folders, name = path.split("/")
     stem = plain(name.rpartition(".")[0])
     if stem in WORDS["other_files"] or stem.startswith("readme") or "templates" in map(plain, folders):

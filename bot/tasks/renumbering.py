@@ -6,27 +6,21 @@ from dataclasses import replace
 from bot.tasks.actions import naming
 from bot.tasks.document import parse
 from bot.tasks.ids import id_in_name, with_number
-from bot.tasks.merging import counterpart, difference, file_name
+from bot.tasks.merging import ById, difference, file_name
 from bot.tasks.reading import read_entry
 from bot.tasks.spellings import KEYS
-from bot.tasks.values import Change, Files, TaskId
+from bot.tasks.values import Change, Files
 
 Moves = Mapping[str, int]  # a pending task's file name -> its new id
 
 
 def clashes(base: Files, ours: Files, theirs: Files) -> Files:
     """The files that we added with an id which a different task has on their side."""
-    added = _added(base, ours)
-    if not added:
-        return {}
-    holders: dict[TaskId, dict[str, str]] = {}
-    for path, text in theirs.items():
-        for task_id in read_entry(path, text).ids[:1]:
-            holders.setdefault(task_id, {})[path] = text
+    in_theirs = ById(theirs)
     return {
         path: ours[path]
-        for path, task_id in added.items()
-        if task_id in holders and counterpart(path, ours[path], holders[task_id]) is None
+        for path, task_id in _added(base, ours).items()
+        if task_id in in_theirs.holders and in_theirs.counterpart(path, ours[path]) is None
     }
 
 
@@ -45,7 +39,7 @@ def renumbered_side(base: Files, ours: Files, moves: Moves) -> Files:
 def renumbered_change(change: Change, clashing: Files, moves: Moves) -> Change:
     ids = _new_ids({}, clashing, moves)
     for path, text in change.before.items():
-        if (task := read_entry(path, text).task) and task.id in ids and not counterpart(path, text, clashing):
+        if (task := read_entry(path, text).task) and task.id in ids and not ById(clashing).counterpart(path, text):
             return change  # it is about the person's task
     summary = change.summary
     for old, new in ids.items():
