@@ -161,13 +161,12 @@ async def choice_seen(ctx: Context, offer: Offer, post: Post, at: float) -> Choi
     """What the comment showed at that time. None if someone has changed more of it than boxes and titles."""
     comment = Comment.model_validate(await ctx.github.get(f"/issues/comments/{post.id}"))
     now = read_comment(offer, comment.body, comment.updated_at)
-    offer.record(now.choice)
-    if not now.is_intact and not offer.approvals:
+    offer.record(now.choice, now.is_intact)
+    then = now.choice if comment.updated_at <= at else offer.choice_at(at)
+    if not (now.is_intact and then.is_intact) and not offer.approvals:
         offer.notice = PUT_BACK
         return None
-    if comment.updated_at <= at:
-        return now.choice
-    then = offer.choice_at(at)  # We may not have heard of every edit, so an item must still be ticked as well.
+    # We may not have heard of every edit, so an item must still be ticked as well.
     return Choice(ticked=then.ticked & now.choice.ticked, titles=then.titles)
 
 

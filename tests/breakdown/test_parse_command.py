@@ -171,3 +171,17 @@ def test_a_long_plan_comes_in_parts_that_are_joined(repo, issue, maya, say):
 def test_text_without_work_and_a_missing_file_get_the_cause(issue, maya, say):
     assert "Found no work" in say(maya, issue, "/task parse Thanks all. The weather was nice.").body
     assert "no file" in say(maya, issue, "/task parse docs/missing.md").body
+
+
+def test_an_approval_of_a_changed_plan_does_not_count_for_the_restored_one(server, github, repo, issue, maya, say):
+    plan = say(maya, issue, "/task parse")
+    written = plan.body
+    maya.edit_comment(plan, written.replace("It answers 404", "It answers 200"))
+    server.settle()
+    with github.webhooks.held():
+        maya.comment(issue, "/task parse create all")
+        github.advance(2)
+        maya.edit_comment(plan, written)
+    server.settle()
+    assert "approve again" in plan.body
+    assert not repo.pulls
