@@ -1,5 +1,6 @@
 """`/task …`, and the same said in a sentence to the bot."""
 
+import asyncio
 from dataclasses import replace
 from datetime import date
 
@@ -19,16 +20,16 @@ from bot.taskflow.issues import task_for
 from bot.taskflow.view import load_view
 from bot.tasks import commands
 from bot.tasks.actions import UntickedCriteria
-from bot.tasks.typed import from_sentence, read_command, split_name
+from bot.tasks.typed import closed_issue, from_sentence, read_command, split_name
 from bot.text.commands import MENTION
 from bot.triage.state import Words
 from bot.triage.tracking import load
 
 USAGE = {
+    "/task next": "Recommend the task to start next",
     "/task parse [text, link or path]": "Break requirements down into tasks",
     "/task parse create 1,3-5": "Create these tasks of the plan, or `all`; `/task parse cancel` dismisses it",
     "/task list [status]": "List the tasks; also `/task progress`, `/task graph` and `/task check`",
-    "/task next": "Recommend the task to start next",
     "/task show [id]": "Show a task. Without an id, a command means this issue's task",
     "/task add [name]": "Add a task, or without a name this issue's task",
     "/task pick [id]": "Take a task and start it",
@@ -50,12 +51,13 @@ async def task(ctx: Context, command: Command) -> bool:
         return await parse(
             ctx, replace(command, arguments=" ".join(text.partition("\n")[0].split()), text=text.strip())
         )
-    wanted = read_command(name, text, command.user.login, command.issue.number)
+    if name in commands.WRITING and command.role < Role.WRITE:
+        raise UserError(f"`/task {name}` changes files, so it needs write access.")
+    issue = closed_issue(command.issue.body) if command.issue.pull_request else command.issue.number
+    wanted = await asyncio.to_thread(read_command, name, text, command.user.login, issue)
     if name in commands.READING:
         view = await load_view(ctx)
         answer = describe(view.board, wanted, commands.execute(view.board, wanted, date.min), COMMENT)
-    elif command.role < Role.WRITE:
-        raise UserError(f"`/task {name}` changes files, so it needs write access.")
     elif not (answer := await _change(ctx, command, wanted)):
         return False
     await reply(ctx, command, answer)
@@ -74,7 +76,7 @@ async def sentence(ctx: Context, command: Command) -> bool:
 async def _change(ctx: Context, command: Command, wanted: commands.Command) -> str:
     """The answer, if there is more to say than that it was done."""
     issue = command.issue
-    if wanted.new and not wanted.new.name:
+    if wanted.new and not wanted.new.name and not issue.pull_request:
         own = await task_for(ctx, issue, Words(title=issue.title, body=issue.body), await load(ctx, issue.number))
         wanted = replace(wanted, new=commands.with_extras(own, wanted.new))
     elif wanted.new:

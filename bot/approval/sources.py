@@ -53,7 +53,7 @@ async def read_source(ctx: Context, command: Command) -> Source:
     wrapped = _WRAPPED.fullmatch(command.arguments)
     target = next(filter(None, wrapped.groups())) if wrapped else command.arguments
     if not text:
-        source = Source("this issue", (_body(command.issue),))
+        source = Source(f"this {'pull request' if command.issue.pull_request else 'issue'}", (_body(command.issue),))
     elif _THREAD.fullmatch(target):
         source = Source("this conversation", await _conversation(ctx, command.issue))
     elif re.fullmatch(r"#\d{1,9}", target):

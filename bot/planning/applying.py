@@ -43,7 +43,7 @@ async def _apply(ctx: Context, offer: Offer, approval: Approval) -> None:
     ids = await add_tasks(ctx, batch, key=f"{offer.key}-{approval.key}", who=approval.by, issue=offer.issue)
     for item, task_id in zip(approved.values(), ids, strict=False):
         item.result = render.result(item.title, task_id)
-    approval.outcome = render.outcome(ctx.config.tasks.folder)
+    approval.outcome = render.OUTCOME
 
 
 PLAN = register("plan", Wording(command="/task parse", noun="task", role=Role.WRITE), _apply)

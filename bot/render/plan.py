@@ -8,6 +8,7 @@ from bot.render.spans import with_code
 from bot.tasks.values import NewTask, Task, TaskId
 
 _WHOLE = 10_000  # longer than any line of a plan, so that nothing is cut
+OUTCOME = "They go into the task pull request. `/task next` says where to start."
 
 
 def heading(count: int, source: str, folder: str) -> str:
@@ -17,6 +18,7 @@ def heading(count: int, source: str, folder: str) -> str:
 def note(task: NewTask, numbers: Mapping[int, int], refines: Task | None) -> str:
     """`numbers` gives the number in the list for each place in the plan that is on it."""
     facts = [f"{(refines or task).priority} priority", *filter(None, [task.complexity])]
+    facts += [escape.text(", ".join(task.tags), _WHOLE)] if task.tags else []
     if after := [str(numbers[place]) for place in task.after if place in numbers]:
         facts.append("after " + ", ".join(after))
     if refines is not None:
@@ -26,8 +28,7 @@ def note(task: NewTask, numbers: Mapping[int, int], refines: Task | None) -> str
 
 def details(task: NewTask) -> str:
     is_repeated = task.description.rstrip(".") in (line.rstrip(".") for line in (task.name, *task.criteria))
-    description = "" if is_repeated else with_code(task.description, _WHOLE)
-    parts = [f"{description} {' '.join(escape.code(tag) for tag in task.tags)}".strip()]
+    parts = [] if is_repeated or not task.description else [with_code(task.description, _WHOLE)]
     for title, lines in (("Acceptance criteria", task.criteria), ("Subtasks", task.subtasks)):
         if lines:
             parts.append("\n".join([f"{title}:", *(f"- {with_code(line, _WHOLE)}" for line in lines)]))
@@ -44,12 +45,6 @@ def remarks(model_remark: str, plain: Sequence[str]) -> str:
 
 def result(name: str, task_id: TaskId) -> str:
     return f"{with_code(name)} (task {escape.text(str(task_id))})"
-
-
-def outcome(folder: str) -> str:
-    return (
-        f"The files go to {escape.code(folder + '/')} through the task pull request. `/task next` says where to start."
-    )
 
 
 def nothing_new(source: str, lists: Sequence[str]) -> str:

@@ -1,7 +1,9 @@
 """The task pull request: its body, its commits and our comments about it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import TypeVar
 
 from bot.config.repository import CONFIG_PATH
 from bot.render import escape
@@ -14,6 +16,8 @@ from bot.tasks.merging import file_name
 from bot.tasks.reading import read_entry
 from bot.tasks.values import Change, Task
 
+T = TypeVar("T")
+
 TITLE = "Update task files"
 ROWS = 100
 _SKIPS_CI = re.compile(r"\[(?=[^\]]*(?:skip|ci\]))", re.IGNORECASE)  # as [skip ci] in a task's name would
@@ -21,24 +25,21 @@ _SKIPS_CI = re.compile(r"\[(?=[^\]]*(?:skip|ci\]))", re.IGNORECASE)  # as [skip 
 
 def body(before: Board, after: Board, folder: str, moves: Mapping[str, int]) -> str:
     earlier_ids = {new: id_in_name(name, any_prefix=True) for name, new in moves.items()}
-    rows = []
-    for task in after.all_tasks:
-        if before.files.get(task.file) != after.files[task.file]:
-            what = ", ".join(_differences(before, after, task)) or "edited"
-            if isinstance(task.id, int) and task.id not in before.by_id and earlier_ids.get(task.id):
-                what += f" (was task {earlier_ids[task.id]}, until another task took that id)"
-            issue = f"#{task.issue}" if task.issue else ""
-            rows.append(f"| {task.id} | {issue} | {escape.text(task.name, 100)} | {what} |")
-    table = "\n".join(["| Task | Issue | Name | Change |", "|--:|---|---|---|", *_capped(rows)])
-    return "\n\n".join(
-        [
-            table if rows else "No task differs from the default branch any more, so this can be closed.",
-            f"{escape.code(folder)} holds one Markdown file for each task, for people and coding agents to work from. "
-            "Triagist gathers every change to it here. Merge whenever you like: the next change opens a new pull "
-            "request. You can push to this branch. Closing it drops the changes, and reopening restores them.",
-            f"To move the folder or switch this off, set one of these in `{CONFIG_PATH}`:",
-            escape.fenced("tasks:\n  folder: docs/tasks  # another place\n  enabled: false  # no task files", "yaml"),
-        ]
+
+    def row(task: Task) -> str:
+        what = ", ".join(_differences(before, after, task)) or "edited"
+        if isinstance(task.id, int) and task.id not in before.by_id and earlier_ids.get(task.id):
+            what += f" (was task {earlier_ids[task.id]}, until another task took that id)"
+        return f"| {task.id} | {f'#{task.issue}' if task.issue else ''} | {escape.text(task.name, 100)} | {what} |"
+
+    changed = [task for task in after.all_tasks if before.files.get(task.file) != after.files[task.file]]
+    if not changed:
+        return "No task differs from the default branch any more, so this can be closed."
+    return (
+        f"| Task | Issue | Name | Change |\n|--:|---|---|---|\n{_lines(changed, row)}\n\n"
+        f"Triagist gathers every change to the task files in {escape.code(folder)} here. Merge whenever you like, or "
+        "push to this branch. Closing drops the changes, and reopening restores them.\n\n"
+        f"<sub>In `{CONFIG_PATH}`, `tasks.folder` moves the files and `tasks.enabled` switches them off.</sub>"
     )
 
 
@@ -57,7 +58,7 @@ def link(tasks: Sequence[Task], pull: int) -> str:
 
 
 def dropped(changes: Sequence[Change]) -> str:
-    lines = "\n".join(_capped([f"- {escape.text(_headline(change), 120)}" for change in changes]))
+    lines = _lines(changes, lambda change: f"- {escape.text(_headline(change), 200)}")
     listed = f"these changes are dropped:\n\n{lines}" if changes else "its changes are dropped."
     return f"This was closed without merging, so {listed}\n\nReopen this pull request to restore them."
 
@@ -90,8 +91,9 @@ def no_task(cause: str) -> str:
 
 
 def _headline(change: Change) -> str:
-    named = [task for path, text in change.after.items() if (task := read_entry(path, text).task)]
-    return f"{change.summary}: {named[0].name}" if len(named) == 1 else change.summary
+    tasks = (read_entry(path, text).task for path, text in islice(change.after.items(), 8))
+    names = "; ".join(task.name for task in tasks if task)
+    return f"{change.summary}: {names}" if names else change.summary
 
 
 def _differences(before: Board, after: Board, task: Task) -> Iterator[str]:
@@ -112,5 +114,6 @@ def _differences(before: Board, after: Board, task: Task) -> Iterator[str]:
         yield f"{sum(ticks)} of {len(ticks)} ticked"
 
 
-def _capped(lines: list[str]) -> list[str]:
-    return [*lines[:ROWS], f"\n… and {len(lines) - ROWS:,} more."] if len(lines) > ROWS else lines
+def _lines(things: Sequence[T], line: Callable[[T], str]) -> str:
+    more = f"\n\n… and {len(things) - ROWS:,} more." if len(things) > ROWS else ""
+    return "\n".join(map(line, things[:ROWS])) + more

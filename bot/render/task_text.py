@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from bot.render import escape
+from bot.render.spans import with_code
 from bot.render.task_graph import mermaid
 from bot.tasks.actions import naming
 from bot.tasks.board import Board
@@ -25,14 +27,20 @@ def printable(words: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Medium:
-    words: Callable[[str], str]
+    words: Callable[[str], str]  # a name or another short text
+    sentences: Callable[[str], str]
     id_prefix: str
     command: str
     most: int | None  # lines in one list
 
 
-TERMINAL = Medium(lambda words: " ".join(words.split()), "#", "triagist task", None)
-COMMENT = Medium(lambda words: escape.text(printable(words), 120), "task ", "/task", 50)  # `#3` would link an issue
+def _in_comment(words: str, limit: int) -> str:
+    return with_code(printable(words), limit)
+
+
+TERMINAL = Medium(lambda words: " ".join(words.split()), str, "#", "triagist task", None)
+# Not `#3`, which would link an issue.
+COMMENT = Medium(partial(_in_comment, limit=120), partial(_in_comment, limit=500), "task ", "/task", 50)
 
 
 def describe(board: Board, command: Command, change: Change, medium: Medium) -> str:
@@ -53,8 +61,11 @@ def describe(board: Board, command: Command, change: Change, medium: Medium) -> 
             return f"Archived {medium.words(naming(change.ids))}." if change else "There is nothing to archive."
     task = board.get(change.ids[0])
     match command.name:
-        case "show" | "pick" | "tick":
-            return report.details(task)
+        case "show" | "pick":
+            return report.details(task, is_brief=command.name == "pick" and medium is COMMENT)
+        case "tick":
+            ticks = [item.ticked for item in read_items(board.files[task.file])]
+            return f"Task {task.id} has {sum(ticks)} of {len(ticks)} items ticked."
         case "add":
             return f"Added {report.named(task)}." if change and not change.before else f"That is {report.named(task)}."
         case "priority":
@@ -78,32 +89,31 @@ class Report:
             state += f" ({why})"
         return f"{state}, archived" if task.archived else state
 
-    def details(self, task: Task) -> str:
-        words = self.medium.words
-        facts = [f"Status: {self.state(task)}", f"Priority: {task.priority}"]
-        facts += [f"Depends on: {self._ids(task.dependencies)}"] if task.dependencies else []
+    def details(self, task: Task, is_brief: bool) -> str:
+        words, sentences = self.medium.words, self.medium.sentences
+        facts = [f"Status: {self.state(task)}", *([] if is_brief else self._facts(task))]
+        items = read_items(self.board.files[task.file])
+        # Not GitHub's checkboxes: ticking one in a comment would not reach the file.
+        lines = {item: f"{item.number}. {'☑' if item.ticked else '☐'} {sentences(item.text)}" for item in items}
+        lists = [
+            self._section(f"**{HEADINGS[kind]}**", [line for item, line in lines.items() if item.kind == kind])
+            for kind in ("criteria", "subtasks")
+        ]
+        said = {text.rstrip(".") for text in (task.name, *(item.text for item in items))}
+        description = "" if task.description.rstrip(".") in said else sentences(task.description)
+        separator = " · " if self.medium is COMMENT else "\n"
+        return _paragraphs(f"**Task {task.id}: {words(task.name)}**", description, separator.join(facts), *lists)
+
+    def _facts(self, task: Task) -> list[str]:
+        facts = [f"Priority: {task.priority}"]
+        if task.dependencies and not (task.is_open and task.dependencies == tuple(self.board.waiting_on(task))):
+            facts.append(f"Depends on: {self._ids(task.dependencies)}")
         facts += [f"Issue: #{task.issue}"] if task.issue else []
         parts = (task.route.get(key, "") for key in ("agent", "tier", "model", "matched_flags"))
         route = ", ".join(part if isinstance(part, str) else ", ".join(part) for part in parts if part)
         extras = {"Tags": ", ".join(task.tags), "Complexity": task.complexity, "Workflow": task.workflow}
         extras |= {"Route": route, "Ticket": task.ticket, "File": task.file}
-        facts += [f"{label}: {words(value)}" for label, value in extras.items() if value]
-        items = read_items(self.board.files[task.file])
-        # Not GitHub's checkboxes: ticking one in a comment would not reach the file.
-        lists = [
-            self._section(
-                f"**{HEADINGS[kind]}**",
-                [
-                    f"{item.number}. {'☑' if item.ticked else '☐'} {words(item.text)}"
-                    for item in items
-                    if item.kind == kind
-                ],
-            )
-            for kind in ("criteria", "subtasks")
-        ]
-        description = escape.text(task.description, 1_000) if self.medium is COMMENT else task.description
-        separator = " · " if self.medium is COMMENT else "\n"
-        return _paragraphs(f"**Task {task.id}: {words(task.name)}**", description, separator.join(facts), *lists)
+        return facts + [f"{label}: {self.medium.words(value)}" for label, value in extras.items() if value]
 
     def next(self) -> str:
         if task := self.board.next():
@@ -135,7 +145,7 @@ class Report:
         items = [
             item for item in read_items(self.board.files[task.file]) if item.kind == "criteria" and not item.ticked
         ]
-        lines = [f"- criterion {item.number}: {self.medium.words(item.text)}" for item in items]
+        lines = [f"- criterion {item.number}: {self.medium.sentences(item.text)}" for item in items]
         command = self.medium.command
         return _paragraphs(
             self._section(f"Task {task.id} is not done yet. These are unticked:", lines),
@@ -153,7 +163,7 @@ class Report:
             rows.append((str(task.id), status, task.priority, needs, self.medium.words(task.name)))
         if self.medium is COMMENT:
             rows.insert(1, ("--:", "---", "---", "---", "---"))
-            table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+            table = "\n".join(f"| {' | '.join(map(_cell, row))} |" for row in rows)
             return _paragraphs(table, self._more(len(tasks) - len(shown)))
         widths = [min(max(map(len, column)), 24) for column in zip(*rows, strict=True)]
         return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
@@ -226,6 +236,11 @@ class Report:
 
     def _no_tasks(self) -> str:
         return f"There are no tasks yet. Create some with `{self.medium.command} parse` or `{self.medium.command} add`."
+
+
+def _cell(markdown: str) -> str:
+    """In a table, a pipe ends the cell even inside a code span."""
+    return re.sub(r"(?<!\\)\|", r"\\|", markdown)
 
 
 def _count(tasks: int) -> str:

@@ -38,7 +38,10 @@ def add(board: Board, new_tasks: Sequence[NewTask], today: date) -> Change:
     change = combined("Refine" if len(refined) == len(ids) else "Add", changes)
     if any(len(text.encode(errors="replace")) > MAX_FILE_BYTES for text in change.after.values()):
         raise UserError(f"A task file holds at most {MAX_FILE_BYTES // 1000} kB. Shorten the text.")
-    for cycle in board.after(change).cycles:
+    after = board.after(change)
+    if problem := next((after.entries[path].problem for path in change.after if not after.entries[path].task), None):
+        raise UserError(f"That task could not be read again: {problem}.")
+    for cycle in after.cycles:
         if cycle not in board.cycles and set(cycle) & set(ids):
             raise UserError(f"That would make {naming(tuple(cycle[:-1]))} wait for each other.")
     return change

@@ -1,5 +1,6 @@
 """The task commands, the same for a comment and for the command line."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -14,6 +15,8 @@ from bot.tasks.values import Change, NewTask, Priority, Status, Task, TaskId
 READING = ("list", "next", "show", "progress", "graph", "check")
 WRITING = ("pick", "done", "block", "add", "status", "priority", "tick", "archive")
 
+_SEVERAL = re.compile(r"\S*\d(?:, ?| | and | & )(?:task )?#?\d", re.IGNORECASE)
+
 
 @dataclass(frozen=True, slots=True)
 class Command:
@@ -24,7 +27,8 @@ class Command:
     undo: bool = False
     new: NewTask | None = None
     who: str = ""
-    issue: int | None = None
+    issue: int | None = None  # whose task it means, without an id
+    is_on_github: bool = False  # where `#3` is an issue
 
 
 def execute(board: Board, command: Command, today: date) -> Change:
@@ -129,13 +133,17 @@ def _target(board: Board, command: Command) -> TaskId:
         if task := board.next():
             return task.id
         raise UserError("No task is ready: none is pending with all its dependencies done.")
-    if command.target or command.issue is None:
+    if _SEVERAL.match(command.target):
+        raise UserError(f"`{command.name}` takes one task at a time.")
+    if command.target:
         task_id = id_from(command.target)
-        if command.issue and command.target.startswith("#") and isinstance(task_id, int):
+        if command.is_on_github and command.target.startswith("#") and isinstance(task_id, int):
             linked = tuple(task.id for task in board.of_issue(task_id))
             if linked and linked != (task_id,):
                 raise UserError(f"Issue {task_id} has {actions.naming(linked)}. Write a task's id without the `#`.")
         return board.get(task_id).id
+    if command.issue is None:
+        raise UserError(f"Say which task, as in `{command.name} 3`.")
     tasks = board.of_issue(command.issue)
     tasks = [task for task in tasks if task.is_open] or tasks
     if not tasks:

@@ -19,7 +19,7 @@ DESCRIPTION_LENGTH = 200
 MAX_ITEMS = 100
 
 _PRIORITY_LABEL = re.compile(r"(?:priority|prio)\W*(.+)|(.+?)\W*priority|(p[0-4]|critical|urgent)", re.IGNORECASE)
-_PLEDGE = re.compile(r"(?:yes,? )?I(?:'m|'ve|'d|’m|’ve|’d| am| have| will| would| agree| \w+ed)\b", re.IGNORECASE)
+PLEDGE = re.compile(r"(?:yes,? )?I(?:'m|'ve|'d|’m|’ve|’d| am| have| will| would| agree| \w+ed)\b", re.IGNORECASE)
 
 
 def task_from_issue(
@@ -28,7 +28,7 @@ def task_from_issue(
     body = as_seen(body)
     blocks = parse_blocks(body)
     name = task_name(" ".join(as_seen(title).split()), body, labels)
-    quote = _as_markdown(blocks)
+    quote = as_markdown(blocks)
     lists: dict[str, list[str]] = {"criteria": [], "subtasks": [], "": []}
     for block in blocks:
         if block.kind == "item" and not (block.ticked or block.struck or forms.key(block.text) in fixed_text):
@@ -61,7 +61,7 @@ def _list_kind(item: Block, blocks: list[Block]) -> str:
     kind = next(filter(None, kinds), "")
     if kind == "criteria":
         return kind
-    if _PLEDGE.match(item.text):  # "I have searched existing issues"
+    if PLEDGE.match(item.text):  # "I have searched existing issues"
         return ""
     # Plain "Steps" tell how to reproduce a bug, and boxes under other headings are a form's choices.
     return "subtasks" if item.ticked is False and (kind == "subtasks" or not item.headings) else ""
@@ -71,7 +71,7 @@ def _is_sentence(block: Block) -> bool:
     return block.kind == "paragraph" and not (block.bold or block.quoted) and len(block.text.split()) >= 3
 
 
-def _as_markdown(blocks: list[Block]) -> str:
+def as_markdown(blocks: list[Block]) -> str:
     counts: Counter[tuple[int | None, ...]] = Counter()
     parts, list_number = [], 0
     for previous, block in zip([None, *blocks], blocks, strict=False):

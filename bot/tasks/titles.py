@@ -8,15 +8,16 @@ from bot.extract.names import imperative_name
 from bot.extract.verbs import NOUN_LIKE, base_form
 
 _FAULT = r"bug(?: report)?|fix|defect|crash|regression"
-_WISH = r"feat(?:ure)?(?:[ -](?:request|idea))?|enhancement|fr|request|suggestion|idea|proposal"
-_KIND = rf"{_FAULT}|{_WISH}|task|chore|question|rfc"
+_WISH = r"(?:minor |new )?feat(?:ure)?(?:[ -](?:request|idea))?|enhancement|fr|rfe|request|suggestion|idea|proposal"
+_KIND = rf"{_FAULT}|{_WISH}|task|chore|question|rfc|discuss(?:ion)?"
 _MARK = re.compile(
     rf"[^\w\[`]*(?:\[(?:([\w-]+) )??({_KIND})\]:?|({_KIND})(?:\(([\w ./-]{{1,30}})\))?!?(?::| [-–—]+ ))\s*", re.I
 )
-_SCOPE = re.compile(r"\[([\w./-]{1,30})\]:? |([\w./-]{1,30}): ")
+_SCOPE = re.compile(r"\[([\w./-]{1,30})\]:? |([\w./@-]{1,30}(?::? [\w./-]{1,30}){0,2}): ")
 _VERBS = {"Fix": re.compile(rf"\b(?:{_FAULT})\b", re.I), "Add": re.compile(rf"\b(?:{_WISH})\b", re.I)}
 _WISHES = re.compile(r"\b(?:describe the (?:solution|feature)|would be (?:nice|great|useful) to have)\b", re.I)
 _SAID_BY_THE_VERB = stems("slow should must need able please want would like broken")
+_DUTY = re.compile(r" (?:should|must) ")
 _DENIAL = re.compile(r"n['’]t\b|\b(?:not|no|cannot|never|unable)\b", re.I)
 _QUESTION = re.compile(r"(?:how|why|what|which|is|does)\b|.*\?$", re.I)
 _PLAIN_WORDS = re.compile(r"[\w`][^:;?!\[\]()]*")
@@ -27,11 +28,13 @@ def task_name(title: str, body: str, labels: Iterable[str]) -> str:
     mark = _MARK.match(title)
     words = (title[mark.end() :] if mark else title).strip() or title
     scope = mark and (mark[1] or mark[4])
-    if not scope and (lead := _SCOPE.match(words)) and _is_command(words[lead.end() :]):
-        scope, words = lead[1] or lead[2], words[lead.end() :]
     kinds = [mark[2] or mark[3]] if mark else list(labels)
     verbs = [verb for verb, pattern in _VERBS.items() if any(map(pattern.search, kinds))]
     verb = verbs[0] if len(verbs) == 1 else "Add" if not verbs and _WISHES.search(body) else None
+    if not scope and (lead := _SCOPE.match(words)) and not (" " in lead[0].strip() and _is_command(lead[0])):
+        rest = words[lead.end() :]
+        if _is_command(rest) or (_DUTY.search(rest) and _named(rest, None) != rest):
+            scope, words = lead[1] or lead[2], rest
     name = _named(words, verb)
     return f"{name} ({scope})" if scope else name
 
@@ -48,7 +51,7 @@ def _named(title: str, verb: str | None) -> str:
         return title
     if _PLAIN_WORDS.fullmatch(title) and _says_the_same(name := imperative_name(title, verb or "Add"), title):
         # Without a sign of which it is, "Dark mode" could be added or fixed.
-        is_guess = verb is None and name.startswith("Add ")
+        is_guess = verb is None and name.startswith("Add ") and not title.lower().endswith(" support")
         if not is_guess and (verb != "Fix" or name.startswith(("Fix ", "Speed up "))):
             return name
     return f"Fix: {title}" if verb == "Fix" else title

@@ -169,3 +169,8 @@ def test_pending_reads_the_pull_requests_branch(folder, tmp_path):
     assert tasks() == [(1, "One", "in_progress"), (2, "Mine", "pending"), (3, "Theirs", "pending")]
     git("update-ref", "refs/triagist/ended/triagist/tasks-1", "HEAD")
     assert tasks() == [(1, "One", "pending"), (2, "Mine", "pending")]
+
+
+def test_a_task_that_could_not_be_read_again_is_not_written(folder):
+    assert "front matter is longer" in folder.says("add", "Quote", "--description", '"' * 60_000, status=1)
+    assert not folder.path.exists()

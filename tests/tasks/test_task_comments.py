@@ -25,7 +25,7 @@ def test_the_life_of_a_task(new_team):
     assert "1. ☐ Logs in" in team.say("/task pick 1")
     assert "taken by maya" in team.say("/task pick 1", by=team.github.member(team.repo, "noor", "write"))
     assert "criterion 1: Logs in" in team.say("/task done 1")
-    assert "☑" in team.say("/task tick 1 all")
+    assert "1 of 1 items ticked" in team.say("/task tick 1 all")
     assert "Now unblocked:\n\n- task 2: Add logout" in team.say("/Task  Done 1 \r\n")
     assert team.say("/task block 2 no design yet") == team.say("/task priority 2 low") == ""
     assert [reaction.content for reaction in team.issue.comments[-1].reactions] == ["+1"]
@@ -123,6 +123,32 @@ def test_mistakes_get_one_line(team):
     assert "takes one of these" in team.say("/task")
     assert "There is no task 9" in team.say("/task show 9")
     assert "This issue has no task" in team.say("/task done")
+    assert "one task at a time" in team.say("/task done 1 and 2")
+    assert "Use `/task status ID pending`" in team.say("/task unblock 1")
+    assert "taken by maya" in team.say("/task start 1")
+
+
+def test_commands_on_pull_requests(team, sam):
+    issue = team.open("Fix crash on save")
+    team.say("/task add", on=issue)
+    assert "Next is task 1" in team.say("/task next", on=team.pull)
+    assert "Say which task" in team.say("/task done", on=team.pull)
+    assert "needs a name" in team.say("/task add", on=team.pull)
+    assert team.say("/task next", on=team.pull, by=sam) == ""
+    team.say("/task parse Add a search box", on=team.pull)
+    team.do("tick", team.pull.comments[-1], "Create")
+    assert "Add a search box" in team.pull.body
+
+    ours = team.pull
+    team.maya.push(team.repo, {"a.txt": "a"}, branch="fix")
+    fix = team.do("open_pull", team.repo, "fix", "Save again", f"<!-- Fixes #123 -->\nCloses #{issue.number}.")
+    assert "Task 3 is done" in team.say("/task done", on=fix)
+    assert team.board(ours.head).get(3).status == "done"
+
+
+def test_code_in_a_name_stays_code_and_inside_its_cell(team):
+    assert "Pipe `a | b`" in team.say("/task add Pipe `a | b`")
+    assert "| Pipe `a \\| b` |" in team.say("/task list")
 
 
 def test_names_stay_text(team):
@@ -202,6 +228,13 @@ def test_next_among_1000_tasks_takes_few_calls(new_team):
     assert len(calls()) <= 3
     for command in ("list", "graph", "progress"):
         assert "more." in team.say(f"/task {command}")
+
+
+def test_a_folder_larger_than_the_cache(new_team):
+    text = "---\nid: {0}\nstatus: pending\n---\n# Job {0}\n" + "Some notes. " * 30_000
+    team = new_team(files={f".claude/tasks/{number}.md": text.format(number) for number in range(1, 17)})
+    assert "taken by maya" in team.say("/task pick 16")
+    assert team.merge().get(16).status == "in_progress"
 
 
 def test_the_file_follows_the_route(team):

@@ -187,7 +187,7 @@ def test_moving_the_folder_moves_what_is_pending(new_team):
     team = new_team()
     team.say("/task add First")
     old = team.pull
-    assert "folder: docs/tasks" in old.body
+    assert "`tasks.folder`" in old.body
     team.do("push", team.repo, {".github/triagist.yml": "tasks: {folder: plan, batch_seconds: 0}"})
     assert "`plan`" in old.comments[0].body
     assert [path for path in team.repo.files(team.pull.head) if "first" in path] == ["plan/1-first.md"]

@@ -64,6 +64,11 @@ def test_hidden_text_in_an_add_command_stays_out():
     assert new.notes == "- the plan: <https://a.test/plan>"
 
 
+def test_lists_and_further_paragraphs_under_an_add_command_become_notes():
+    new = read_command("add", "Write the guide\nFor owners.\n\n1. Buying\n2. Redeeming\n\n- [ ] Reviewed", "ann", 1).new
+    assert (new.description, new.notes, new.criteria) == ("For owners.", "1. Buying\n2. Redeeming", ("Reviewed",))
+
+
 @pytest.mark.parametrize(
     ("sentence", "meaning"),
     [("mark task 3 as done", ("status", "3", "done")), ("please complete task 3", ("done", "3", ""))],
