@@ -1,22 +1,21 @@
 """The learner's quality.
 
-python benchmarks/learning.py labels NLBSE_TRAIN TYPES_TRAIN   # cross-validation; files as for fit_intent.py
-python benchmarks/learning.py replay TYPES_EVAL                # {id, project, title, body, type}; ids end in a number
+python benchmarks/learning.py labels NLBSE_TRAIN   # cross-validation on {project, title, body, label}
+python benchmarks/learning.py replay TYPES_EVAL    # {id, project, title, body, type}; ids end in a number
 """
 
+import json
 import random
 import re
 import sys
 from collections import defaultdict
-from unittest.mock import patch
+from pathlib import Path
 
 import numpy as np
-from fit_intent import fitted_table, load
 from sklearn.metrics import f1_score
 
 from bot.classify.classifier import classify
 from bot.classify.result import WORKFLOWS
-from bot.learn import intent
 from bot.learn.adaptation import Case, learn_adaptation
 from bot.learn.choice import learn_choice
 from bot.learn.features import features_of
@@ -26,21 +25,19 @@ from bot.text.reading import read_issue
 DECISIONS = (0, 10, 20, 30, 40, 50, 75)
 
 
-def by_project(rows):
+def by_project(path):
     projects = defaultdict(list)
-    for row in rows:
-        projects[row["project"]].append(row)
+    with Path(path).open(encoding="utf-8") as lines:
+        for row in map(json.loads, lines):
+            projects[row["project"]].append(row)
     return projects
 
 
-def labels(kinds_path, types_path):
-    """Each project is judged with an intent table that never saw it."""
-    kinds, types = load(kinds_path), load(types_path)
+def labels(path):
+    projects = by_project(path)
     scores, applied, right = [], 0, 0
-    for project, rows in by_project(kinds).items():
-        table = intent.read_table(fitted_table([row for row in kinds if row["project"] != project], types))
-        with patch.object(intent, "shipped_table", lambda table=table: table):
-            examples = [features_of(row["title"], row["body"]) for row in rows]
+    for project, rows in projects.items():
+        examples = [features_of(row["title"], row["body"]) for row in rows]
         truth = [row["label"] for row in rows]
         scores.append(f1_score(truth, learn_choice(examples, truth).held_out, average="macro"))
         print(f"{project:24} leave-one-out F1 {scores[-1]:.3f}")
@@ -51,14 +48,15 @@ def labels(kinds_path, types_path):
                 suggested = labeller.suggest(examples[at], []) if labeller else []
                 applied, right = applied + len(suggested), right + (truth[at] in suggested)
     print(f"mean F1 {np.mean(scores):.3f}")
-    print(f"learn_labels, 5-fold: labels {applied / len(kinds):.0%} of issues, {right / applied:.1%} of them rightly")
+    issues = sum(map(len, projects.values()))
+    print(f"learn_labels, 5-fold: labels {applied / issues:.0%} of issues, {right / applied:.1%} of them rightly")
 
 
 def replay(path):
     """The first issues of each project are decided; errors are counted on all that follow the first 75."""
     projects = {
         project: [_case(row) for row in sorted(rows, key=lambda row: int(re.findall(r"\d+", row["id"])[-1]))]
-        for project, rows in by_project(load(path)).items()
+        for project, rows in by_project(path).items()
         if len(rows) >= 100
     }
     later = sum(len(cases) - DECISIONS[-1] for cases in projects.values())

@@ -26,12 +26,14 @@ VIEWS = {
     "opening": 1,
     "opening letters": 0.7,
     "versions": 0.35,
+    "references": 0.7,
 }
-VIEW_SHIFT = 29  # a term's top three bits are its view, and the rest is its hash
+VIEW_SHIFT = 28  # a term's top four bits are its view, and the rest is its hash
 BODY_CHARACTERS = 8000
 OPINION_WEIGHT, STYLE_WEIGHT = 0.22, 0.12
 
 _VERSION = re.compile(r"(?<![\d.])((\d{1,4}\.\d{1,4})(?:\.\d{1,6})?|20\d\d(?:-\d\d)?)\b")
+_REFERENCE = re.compile(r"#(\d{3,7})\b")
 _TITLE_TAG = re.compile(r"(?:\[[^\]]*+\]|[\w/ -]{1,20}+:)\s*+")
 _TITLE_HABITS = [re.compile(habit) for habit in ("^[a-z]", "`", r"\?", f"^{_TITLE_TAG.pattern}")]
 _PROSE_HABITS = [
@@ -76,14 +78,19 @@ def features_of(title: str, body: str | None) -> Features:
         "opening": with_pairs(stems(text[:200])),
         "opening letters": _runs(text[:100], 3),
         "versions": ["", *(part for found in _VERSION.findall(f"{title} {text[:6000]}") for part in found)],
+        # Issue numbers that begin alike are from the same time.
+        "references": [
+            "",
+            *(f"{len(n)} {n[:digits]}" for n in _REFERENCE.findall(f"{title} {text}") for digits in (1, 2, 3)),
+        ],
     }
     hashed = [
-        np.array([crc32(term.encode(errors="replace")) for term in views[name]], np.uint32) >> 3 | view << VIEW_SHIFT
+        np.array([crc32(term.encode(errors="replace")) for term in views[name]], np.uint32) >> 4 | view << VIEW_SHIFT
         for view, name in enumerate(VIEWS)
     ]
-    result = classify(reading)
-    opinion = OPINION_WEIGHT * np.array([*result.probabilities, result.confidence / 100])
-    traits = np.concatenate([intent(words), opinion, STYLE_WEIGHT * np.array(_style(reading, text))], dtype=np.float32)
+    opinion = OPINION_WEIGHT * np.array(classify(reading).probabilities)
+    style = STYLE_WEIGHT * np.array(_style(reading, text))
+    traits = np.concatenate([intent(words), opinion, style], dtype=np.float32)
     return Features(np.unique(np.concatenate(hashed)), traits)
 
 

@@ -3,32 +3,20 @@
 import math
 import re
 from functools import cache
-from importlib.resources import files
 from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
 
 from bot.text.reading import Reading
 from bot.text.words import stem
 
-COLUMNS = ("bug", "feature", "question", "fault-or-change")
-TABLE = "intent.tsv"  # written by benchmarks/fit_intent.py
-Table = dict[str, dict[str, tuple[int, ...]]]
+KINDS = ("report", "fix", "wish", "change", "question", "trouble")
+PARTS = ("title", "prose")
+TABLE_FILE = Path(__file__).with_name("intent.tsv")  # written by training/intent/fit.py
 
 _TOKEN = re.compile(r"\d++(?:\.\d++)++|[^\W_]++|[?!:\[\]`]")
-_CUES = {
-    name: re.compile(pattern)
-    for name, pattern in {
-        "ask": r"\?|\b(?:how (?:do|can|to|should|would|could)|is (?:there|it|this)|can (?:i|you|someone|anyone)|why"
-        r"|what (?:is|am|should|are)|any (?:idea|suggestion)|help|anyone|question|wondering|i(?: am|'m) trying)\b",
-        "fail": r"\b(?:error|fail\w*|crash\w*|broken|bug|wrong|incorrect\w*|regress\w*|exception|does(?:n't| not)"
-        r"|not work\w*|can(?:no|')t|unexpected\w*|assert\w*|segfault|leak|no longer|freez\w*|hang\w*|missing|invalid"
-        r"|reproduc\w*|fix\w*)\b",
-        "wish": r"\b(?:add|support|allow|feature|would be|propos\w*|option|ability|provide|implement|nice|useful"
-        r"|should|could|improve\w*|expose|enable|suggest\w*|new|request|rfc|consider)\b",
-        "i": r"\b(?:i|my|me)\b",
-        "we": r"\b(?:we|our|us)\b",
-        "polite": r"\b(?:hi|hello|please|pls|thanks?|dear)\b",
-    }.items()
-}
 
 
 def stems(text: str) -> list[str]:
@@ -40,34 +28,25 @@ def with_pairs(words: list[str]) -> set[str]:
 
 
 def wording(reading: Reading) -> dict[str, set[str]]:
-    """The terms of the title, of the author's prose, and of the manner: how much it asks, complains and says."""
-    title, prose = (text.lower().replace("’", "'") for text in (reading.title[:300], reading.prose[:4000]))
-    manner = {f"title {name}" for name, cue in _CUES.items() if cue.search(title)}
-    manner |= {f"{name} {count + 1}" for name, cue in _CUES.items() for count in range(min(4, len(cue.findall(prose))))}
-    for name, text in (("title", title), ("prose", prose), ("logs", reading.logs)):
-        manner |= {f"{name} length {1 << bits}" for bits in range(0, len(text).bit_length(), 2)}
-    return {"title": with_pairs(["^", *stems(title), "$"]), "prose": with_pairs(stems(prose)), "manner": manner}
+    """The terms of each of PARTS."""
+    title, prose = stems(reading.title[:300]), stems(reading.prose[:4000])
+    return {"title": with_pairs(["^", *title, "$"]), "prose": with_pairs(prose)}
 
 
-def intent(terms: dict[str, set[str]]) -> list[float]:
-    """One score for each of COLUMNS."""
-    scores = [0.0] * len(COLUMNS)
-    for part, table in shipped_table().items():
-        rows = [table[term] for term in terms[part] & table.keys()]
-        for column, weights in enumerate(zip(*rows, strict=True)):
-            scores[column] += sum(weights) / 1000 / math.sqrt(len(rows))
+def intent(terms: dict[str, set[str]]) -> NDArray[np.float64]:
+    """A score for each of KINDS, and one for a fault as against a change."""
+    places, weights = _table()
+    scores = np.zeros(weights.shape[2])
+    for at, part in enumerate(PARTS):
+        rows = [places[term] for term in terms[part] & places.keys()]
+        scores += weights[rows, at].sum(axis=0) / 1000 / math.sqrt(len(rows) or 1)
     return scores
 
 
 @cache
-def shipped_table() -> Table:
-    return read_table(files("bot.learn").joinpath(TABLE).read_text(encoding="utf-8"))
-
-
-def read_table(text: str) -> Table:
-    """Each line is a part, a term and its weights in thousandths."""
-    table: Table = {}
-    for line in text.splitlines():
-        part, term, *weights = line.split("\t")
-        table.setdefault(part, {})[term] = tuple(map(int, weights))
-    return table
+def _table() -> tuple[dict[str, int], NDArray[np.int16]]:
+    """Each term's row, and the weights in thousandths: terms by parts by scores."""
+    lines = TABLE_FILE.read_text(encoding="utf-8").splitlines()
+    terms, numbers = zip(*(line.split("\t", 1) for line in lines), strict=True)
+    weights = np.loadtxt(numbers, np.int16).reshape(len(terms), len(PARTS), -1)
+    return {term: row for row, term in enumerate(terms)}, weights
