@@ -31,6 +31,7 @@ class Passage:
     url: str
     author: str = ""  # empty for a file
     path: str | None = None
+    issue: Issue | None = None  # whose body it is
 
     def link(self, first_line: int, last_line: int) -> str:
         """As near to these lines as GitHub can point."""
@@ -69,7 +70,7 @@ async def read_source(ctx: Context, command: Command) -> Source:
 
 
 def _body(issue: Issue) -> Passage:
-    return Passage(issue.body, issue.html_url, issue.user.login)
+    return Passage(issue.body, issue.html_url, issue.user.login, issue=issue)
 
 
 def _said(comment: Comment) -> Passage:

@@ -1,7 +1,6 @@
 """From the command to a plan that waits for approval."""
 
 import asyncio
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -9,7 +8,7 @@ from hashlib import blake2s
 
 from bot.approval.flow import fitting, handled, new_offer, offers_on, present, standing_marks
 from bot.approval.offer import Item
-from bot.approval.sources import Source, read_source
+from bot.approval.sources import read_source
 from bot.errors import UserError
 from bot.llm.plans import model_plan
 from bot.planning.applying import PLAN, TASKS, names_on
@@ -30,13 +29,14 @@ async def parse(ctx: Context, command: Command) -> bool:
         return True
     source = await read_source(ctx, command)
     board = (await load_view(ctx)).board
-    issue = _issue_of(source)
-    title = command.issue.title if issue == command.issue.number else ""
+    first = source.passages[0]
+    title, labels = (first.issue.title, first.issue.label_names) if first.issue else ("", ())
     consulted = await model_plan(ctx, source.text, title)
-    plan = consulted.value or await asyncio.to_thread(break_down, source.text, title)
+    plan = consulted.value or await asyncio.to_thread(break_down, source.text, title, labels)
     if not plan.tasks:
         raise UserError(NO_WORK)
-    first = source.passages[0]
+    # Tasks from a comment, a file or a pull request do not close with an issue.
+    issue = first.issue.number if first.issue and not first.issue.pull_request else None
     tasks = [replace(task, issue=issue, source=first.path or first.url) for task in plan.tasks]
     digest = blake2s(repr(tasks).encode(), digest_size=8).hexdigest()
     marks = [f"{digest}-{place}" for place in range(len(tasks))]
@@ -55,13 +55,6 @@ async def parse(ctx: Context, command: Command) -> bool:
         ctx, new_offer(PLAN, command, heading, items, remarks=remarks, data=data, left_out=len(places) - len(items))
     )
     return True
-
-
-def _issue_of(source: Source) -> int | None:
-    """Tasks belong to an issue if they come from its body. Those from a comment or a file do not close with it."""
-    first = source.passages[0]
-    found = None if first.path else re.search(r"/issues/(\d+)$", first.url)
-    return int(found[1]) if found else None
 
 
 async def _standing(ctx: Context, issue: int, names: set[str]) -> dict[str, str]:

@@ -185,3 +185,11 @@ def test_an_approval_of_a_changed_plan_does_not_count_for_the_restored_one(serve
     server.settle()
     assert "approve again" in plan.body
     assert not repo.pulls
+
+
+def test_another_issue_is_read_with_its_title_and_labels(server, repo, issue, maya, say):
+    body = "I work at night, and my eyes hurt. You can dim the screen, but that is a nuisance."
+    other = maya.open_issue(repo, "Dark mode", body, labels=["enhancement"])
+    say(maya, issue, f"/task parse #{other.number}")
+    say(maya, issue, "/task parse create all")
+    assert [(task.name, task.issue) for task in board_of(repo).tasks] == [("Add dark mode", other.number)]

@@ -415,3 +415,92 @@ def test_any_text_gives_named_tasks_in_an_order_without_cycles(text):
     assert all(0 < len(task.name) <= 100 and "\n" not in task.name for task in tasks)
     assert len({task.name.casefold() for task in tasks}) == len(tasks)
     assert all(0 <= other < place for place, task in enumerate(tasks) for other in task.after)
+
+
+ARGUED = """
+    I run the exporter on a small machine, and since the last upgrade it takes most of the night.
+    You can edit the batch size by hand, but that does not survive a restart.
+
+    > Set the batch size to the number of rows. Rows must be sorted.
+
+    It would be great to keep the size in the config file. The size must be at least 1.
+    Maybe it should also adapt to the free memory? We also need to update the user guide.
+"""
+
+
+def test_an_issue_that_argues_is_named_by_its_title_and_its_background_is_no_work():
+    setting, guide = plan(ARGUED, "Feature request: persistent batch size")
+    assert (setting.name, guide.name) == ("Add persistent batch size", "Update the user guide")
+    assert setting.description == "It would be great to keep the size in the config file."
+    assert setting.criteria == ("The size must be at least 1.",)
+    assert guide.after == (0,)
+
+
+def test_a_plan_of_one_task_says_how_to_get_more():
+    result = break_down("I tried it twice and it was slow. We have many rows, and people complain.", "Speed up export")
+    assert [task.name for task in result.tasks] == ["Speed up export"]
+    assert "list its parts" in result.remarks[0]
+
+
+def test_an_issue_that_specifies_is_split_despite_its_background():
+    text = """
+        ### Is your feature request related to a problem?
+        I keep losing my cart when I switch to my phone, and my friends say that they do too.
+
+        ### Describe the solution you'd like
+        Users should be able to save a cart. Users should be able to share a cart by link.
+    """
+    assert names(text, "Carts") == ["Let users save a cart", "Let users share a cart by link"]
+
+
+def test_a_checklist_in_an_issue_is_kept_without_pledges_and_asks_for_no_fault():
+    text = """
+        I went through the manual last week, and I think that we could do a lot better than this.
+
+        Here's what needs to be done:
+        - [ ] Add examples to the export page
+        - [ ] The import page is very short
+        - [x] Fix the broken links
+        - [ ] I am willing to send a pull request
+    """
+    assert names(text, "Manual") == ["Add examples to the export page", "Address: The import page is very short"]
+
+
+def test_the_fields_of_a_record_are_one_criterion():
+    (task,) = plan("Add an audit log.\n\nEach entry will include:\n- Actor\n- Time\n- IP address")
+    assert task.criteria == ("Each entry will include: Actor, Time, IP address",)
+
+
+def test_a_task_of_more_than_four_hours_is_split_into_its_steps():
+    text = """
+        ## Tasks
+        - T1: Build the importer (2d)
+          - Parse the CSV header
+          - Validate each row
+          - Write the error report
+          - A row without a price is refused
+        - T2: Announce the importer (depends on T1)
+        - T3: Add a search box (3h)
+          - Add the input
+          - Wire the results
+        - T4: Replace the billing engine (5d)
+    """
+    result = break_down(dedent(text))
+    tasks = {task.name: task for task in result.tasks}
+    assert list(tasks)[:3] == ["Parse the CSV header", "Validate each row", "Write the error report"]
+    assert tasks["Write the error report"].after == (0, 1)
+    assert 2 in tasks["Announce the importer"].after
+    assert "Build the importer" in tasks["Validate each row"].notes
+    assert sum("A row without a price is refused" in task.criteria for task in result.tasks) == 1
+    assert len(tasks["Add a search box"].subtasks) == 2
+    assert "more than four hours" in result.remarks[0]
+
+
+def test_the_same_work_in_other_words_is_one_task():
+    text = "- Add a CSV export\n- Convert CSV to JSON\n- Convert JSON to CSV\n- Implement CSV exports"
+    assert names(text) == ["Add a CSV export", "Convert CSV to JSON", "Convert JSON to CSV"]
+
+
+def test_groups_of_steps_are_kept_after_an_opening_remark():
+    text = "In no order.\n\n- Tidiness\n  - Remove dead code\n  - Rename it\n- Speed\n  - Add an index\n  - Add a cache"
+    assert [len(task.subtasks) + len(task.criteria) for task in plan(text)] == [2, 2]

@@ -42,6 +42,8 @@ class Draft:
     rank: Rank
     firm: bool = True  # plainly asked for, so it is kept even when the document has a proper list of work
     is_topic: bool = False  # it stands for a whole subsection of a design
+    is_whole_issue: bool = False  # only the title says what it is, so it is hardly small
+    in_prose: bool = False
     key: str | None = None  # the document's own id for it
     phase: str | None = None
     priority: Priority | None = None

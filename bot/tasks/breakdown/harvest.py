@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 from itertools import groupby
 
-from bot.tasks.breakdown import sections
+from bot.tasks.breakdown import sections, words
 from bot.tasks.breakdown.details import criteria_in, describe, is_scenario, one_line, read_field
 from bot.tasks.breakdown.draft import MOST_ITEMS, Draft, Findings, Place, Rank
 from bot.tasks.breakdown.entries import FIELD, FINISHED, Entry, priority_from, read_entry
 from bot.tasks.breakdown.listing import ENTITIES, Listing, task_from
-from bot.tasks.breakdown.naming import STORY, Namer, reads_as_command
+from bot.tasks.breakdown.naming import PRODUCT, STORY, Namer, reads_as_command
 from bot.tasks.breakdown.outline import Node
 from bot.tasks.breakdown.prose import Passage
 from bot.tasks.breakdown.statements import SET_ASIDE, read_statement
@@ -30,6 +30,7 @@ _RANKS = {
 _LISTS_WORK = ("requirements", "plan", "parts", "quality")
 _ASKS = re.compile(r"\b(?:will|should|must|shall|can|needs?|wants?|propose|requires?)\b", re.IGNORECASE)
 _POINTS_DOWN = re.compile(r"\b(?:following|these|below)\b")
+_INTRODUCES_WORK, _HOLDS = (words.pattern("sentences", name) for name in ("introduces_work", "holds"))
 _UNFINISHED = (" to:", " must:", " should:", " shall:", " can:", " will:")
 
 
@@ -188,12 +189,16 @@ class Harvest:
             passage.read(sentence, node.line)
         if not node.children:
             passage.read(last, node.line)
-        elif not SET_ASIDE.search(last):
+        elif not SET_ASIDE.search(last) or _INTRODUCES_WORK.match(last):
             self._led_in(last, node, passage)
 
     def _led_in(self, lead: str, node: Node, passage: Passage) -> None:
         """A sentence and its list: a task with its details, or the announcement of several tasks."""
         items, statement = node.children, read_statement(lead, self._namer)
+        if _lists_fields(lead, items):
+            fields = ", ".join(line.rstrip(".") for line in criteria_in(items))
+            self.found.criteria.append((f"{lead} {fields}", replace(passage.place, role="criteria")))
+            return
         name, unfinished = statement.names[0] if statement else "", lead.endswith(_UNFINISHED)
         if not statement or (lead.endswith(":") and (unfinished or name.count(" ") < 2 or _POINTS_DOWN.search(name))):
             asks = bool(statement or (lead.endswith(":") and _ASKS.search(lead)))
@@ -234,6 +239,13 @@ def _are_tasks(items: list[Node]) -> bool:
     """Whether a list under a request holds further requests, and not its details."""
     entries = [read_entry(item.text) for item in items[:20]]
     return 2 * sum(bool(entry.key) or reads_as_command(entry.text) for entry in entries) > len(entries) > 1
+
+
+def _lists_fields(lead: str, items: list[Node]) -> bool:
+    """What one record holds, as against what the product includes."""
+    holder = _HOLDS.match(lead)
+    is_short = all(item.text.count(" ") < 6 and not item.checkbox and not item.children for item in items)
+    return bool(holder and is_short and not PRODUCT.fullmatch(holder[1]) and not _are_tasks(items))
 
 
 def _says_finished(node: Node) -> bool:

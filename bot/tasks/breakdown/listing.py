@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from bot.extract.grammar import is_statement, mid_sentence, protect
-from bot.tasks.breakdown import sections
+from bot.render.escape import shorten
+from bot.tasks.breakdown import sections, words
 from bot.tasks.breakdown.details import criteria_in, describe, one_line
 from bot.tasks.breakdown.draft import Draft, Place, Rank
 from bot.tasks.breakdown.entries import FIELD, Entry, read_entry
@@ -14,12 +15,14 @@ from bot.tasks.breakdown.outline import Node
 from bot.tasks.breakdown.prose import Passage, says_more
 from bot.tasks.breakdown.statements import SET_ASIDE, read_statement
 from bot.tasks.breakdown.tables import Row, read_row
+from bot.tasks.from_issue import PLEDGE
 from bot.text.sentences import sentences
 
 ENTITIES = re.compile(r"\b(?:(?:data|domain|database) models?|schema|entities)\b", re.IGNORECASE)
 _USES = re.compile(r"\b(?:use cases|stories)\b", re.IGNORECASE)
 _IN_ORDER = re.compile(r"\b(?:steps|in (?:this )?order|plan)\b", re.IGNORECASE)
 _CONCRETE = re.compile(r"Add|Implement|Remove|\w+ (?:an?|the) |.*`")
+_COMPLAINT = words.pattern("sentences", "complaint")
 _BAN = re.compile(r"Ensure .*\b(?:cannot|do not|does not) ")
 
 
@@ -41,13 +44,16 @@ class Listing:
                 return
             if item.closed or item.kind == "code" or FIELD.match(item.text) or SET_ASIDE.search(item.text):
                 continue
+            if item.checkbox and PLEDGE.match(item.text):
+                continue
             if _heads_a_section(item):
                 read_section(item, place, [previous] if previous else [])
             elif draft := self._item(item, commands):
                 if item.ordered and place.role == "plan":
                     draft.key = draft.key or str(number)
-                    if previous and not draft.needs and _IN_ORDER.search(self.above):
-                        draft.follows.append(previous)
+                is_step = item.ordered and place.role in ("plan", "summary") and _IN_ORDER.search(self.above)
+                if is_step and previous and not draft.needs:
+                    draft.follows.append(previous)
                 previous = draft
 
     def _item(self, item: Node, commands: bool) -> Draft | None:
@@ -63,7 +69,7 @@ class Listing:
                 owner.criteria += criteria_in([item])
         elif place.role == "limits" or (place.role == "quality" and not entry.key and not entry.label):
             passage.found.criteria += [(criterion, place) for criterion in criteria_in([item])]
-        elif self.all_work or row or is_marked or (commands and not passage.topic):
+        elif self.all_work or row or is_marked or (not passage.topic and (commands or _heads_steps(item))):
             return self._task(entry, item, row, commands)
         elif passage.topic and place.role == "design":
             describe(passage.open_topic() or passage.topic, [item], passage.namer)
@@ -87,7 +93,7 @@ class Listing:
     def _task(self, entry: Entry, item: Node, row: Row | None, commands: bool) -> Draft:
         place, namer = self.passage.place, self.passage.namer
         if item.checkbox:
-            place = replace(place, role="plan", rank=min(place.rank, Rank.PLAN))
+            place = replace(place, role="plan", rank=min(place.rank, Rank.PLAN), unknown=False)
         draft = task_from(entry, item, place, namer, commands)
         draft.criteria += row.criteria if row else []
         if _USES.search(self.above) and reads_as_command(entry.text, True):
@@ -95,7 +101,7 @@ class Listing:
         elif ENTITIES.search(self.above) and entry.label:
             draft.name = named(protect(f"define the {entry.label.removesuffix(' model')} model"))
         draft.firm = self.all_work or place.role != "design" or bool(_CONCRETE.match(draft.name))
-        if _BAN.match(draft.name) and not item.children:
+        if _BAN.match(draft.name) and not item.children and not item.checkbox:
             draft.firm = False  # it is a criterion of the task that it is about
         describe(draft, item.children, namer)
         self.passage.found.drafts.append(draft)
@@ -116,6 +122,8 @@ def task_from(entry: Entry, node: Node, place: Place, namer: Namer, among_comman
         told = read_statement(text, namer) if sections.is_area(label) or STORY.match(text) else None
         name = told.names[0] if told else namer.topic(entry.label, among_commands)
         criteria = [] if told else [sentence for sentence in sentences(text) if not SET_ASIDE.search(sentence)]
+    elif node.checkbox and _COMPLAINT.search(first) and not reads_as_command(first, among_commands):
+        name = f"Address: {shorten(first.rstrip('.'), 90)}"  # "Ensure" would ask for the fault
     elif statement and (len(statement.names) == 1 or not reads_as_command(first)):
         name = statement.names[0]
         if len(statement.names) > 1 or says_more(first, name, statement):
@@ -128,6 +136,11 @@ def task_from(entry: Entry, node: Node, place: Place, namer: Namer, among_comman
     draft.criteria += criteria
     entry.mark(draft)
     return draft
+
+
+def _heads_steps(item: Node) -> bool:
+    steps = [reads_as_command(child.text) for child in item.children[:20]]
+    return 2 * sum(steps) > len(steps) > 1 and not is_sentence(item.text)
 
 
 def _heads_a_section(item: Node) -> bool:

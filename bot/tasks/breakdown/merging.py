@@ -14,6 +14,10 @@ _SAME = {Rank.STORY: 0.9, Rank.REQUIREMENT: 0.45, Rank.PLAN: 0.7, Rank.WISH: 0.5
 _BUSINESS_RESULT = words.pattern("sentences", "business_result")
 _BINDING = re.compile(r"\b(?:must|shall|should|ha(?:s|ve) to|needs? to)\b", re.IGNORECASE)
 _ASKS = re.compile(rf"{_BINDING.pattern}|\b(?:can|will)\b", re.IGNORECASE)
+# "Add a CSV export" and "Implement CSV exports" differ only in this.
+_WORDING = re.compile(
+    r"^(?:add|implement|build|provide|support)(?: support for)? |\b(?:an?|the) |(?<=\w{3})s\b| support$"
+)
 _MOST_LOOSE_CRITERIA = 300
 
 
@@ -41,7 +45,7 @@ def merged(found: Findings, namer: Namer) -> list[Draft]:
     _share_out(found, kept, namer)
     by_name: dict[str, Draft] = {}
     for draft in kept:
-        if (first := by_name.setdefault(draft.name.casefold(), draft)) is not draft:
+        if (first := by_name.setdefault(_WORDING.sub("", draft.name.casefold()), draft)) is not draft:
             _fold(draft, first)
     kept = list(by_name.values())
     for code in found.code[:50]:
@@ -90,8 +94,12 @@ def _twin(draft: Draft, kept: list[Draft], matcher: Matcher) -> Draft | None:
         and not (other.key and draft.key and other.rank == draft.rank)
         and (draft.rank >= Rank.WISH or other.rank != draft.rank)
     ]
-    share = 0.35 if draft.place.role == "stories" and draft.rank == Rank.WISH else _SAME[draft.rank]
-    twin = matcher.best(re.sub(r"(?:Service|UseCase|Manager|Handler)$", "", draft.name), elsewhere, share)
+    if _is_bare_story(draft):  # It becomes a criterion of its twin, so a wrong guess loses nothing.
+        listed = [other for other in elsewhere if other.rank in (Rank.REQUIREMENT, Rank.PLAN)]
+        twin = matcher.best(draft.name, elsewhere, 0.35) or matcher.best(draft.name, listed, 0.2)
+    else:
+        name = re.sub(r"(?:Service|UseCase|Manager|Handler)$", "", draft.name)
+        twin = matcher.best(name, elsewhere, _SAME[draft.rank])
     if not twin or closing_stage(twin.name) != closing_stage(draft.name):
         return None
     action = terms(draft.name.partition(" ")[0])
@@ -103,6 +111,10 @@ def _twin(draft: Draft, kept: list[Draft], matcher: Matcher) -> Draft | None:
     return None if any(name not in twin.text for name in named) and identifiers(twin.name) else twin
 
 
+def _is_bare_story(draft: Draft) -> bool:
+    return draft.place.role == "stories" and draft.rank == Rank.WISH
+
+
 def _fold(draft: Draft, into: Draft) -> None:
     draft.merged_into = into
     known = terms(into.text)
@@ -112,7 +124,7 @@ def _fold(draft: Draft, into: Draft) -> None:
         into.criteria += [criterion for criterion in draft.criteria if terms(criterion) - known]
     into.subtasks += draft.subtasks
     if not draft.criteria and terms(draft.description) - known:
-        into.notes.append(draft.description)
+        (into.criteria if _is_bare_story(draft) else into.notes).append(draft.description)
     into.code += draft.code
     into.needs += draft.needs
     into.follows += draft.follows

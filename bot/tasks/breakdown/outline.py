@@ -29,6 +29,7 @@ class Node:
     checkbox: bool = False
     closed: bool = False  # ticked, struck out or marked as done
     cells: tuple[tuple[str, str], ...] = ()
+    quoted: bool = False
     children: list["Node"] = field(default_factory=list)
 
     @property
@@ -72,9 +73,8 @@ def outline(markdown: str) -> Node:
 
 def _node(block: Block, text: str) -> Node:
     closed = bool(block.ticked or block.struck or (block.kind in ("item", "heading") and _is_done(text)))
-    return Node(
-        block.kind, text, block.first_line, block.level, block.ordered, block.ticked is False, closed, block.cells
-    )
+    facts = block.level, block.ordered, block.ticked is False, closed, block.cells, block.quoted
+    return Node(block.kind, text, block.first_line, *facts)
 
 
 def _is_done(text: str) -> bool:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 from bot.errors import UserError
 from bot.extract.actions import find_actions
-from bot.extract.grammar import is_statement
 from bot.extract.names import imperative_name
 from bot.render.escape import fenced, shorten
 from bot.tasks.breakdown.details import one_line
@@ -18,7 +17,9 @@ from bot.tasks.breakdown.naming import Namer, is_sentence, reads_as_command
 from bot.tasks.breakdown.ordering import dependencies, phases_of
 from bot.tasks.breakdown.outline import Node, outline
 from bot.tasks.breakdown.rating import complexity_of, priority_of, tags_of
+from bot.tasks.breakdown.request import is_specification, narrow
 from bot.tasks.breakdown.sections import bare, phase_of, role_of
+from bot.tasks.breakdown.sizing import TOO_LARGE, in_steps
 from bot.tasks.breakdown.statements import SET_ASIDE
 from bot.tasks.links import IMAGE, links_in, listed, seen_in
 from bot.tasks.values import NewTask
@@ -39,8 +40,8 @@ class Plan:
     remarks: tuple[str, ...] = ()  # what whoever approves it should know
 
 
-def break_down(markdown: str, title: str = "") -> Plan:
-    """`title` is that of the issue, if the text is an issue's body."""
+def break_down(markdown: str, title: str = "", labels: Sequence[str] = ()) -> Plan:
+    """`title` and `labels` are those of the issue, if the text is an issue's body."""
     if len(markdown) > MAX_CHARACTERS:
         raise UserError(f"The text has more than {MAX_CHARACTERS:,} characters. Break it down one part at a time.")
     markdown, title = as_seen(markdown), as_seen(title)
@@ -48,11 +49,18 @@ def break_down(markdown: str, title: str = "") -> Plan:
     heading = _take_title(root)
     namer = Namer(heading or title, (node.text for node in root.walk() if node.kind != "code"))
     found = Harvest(root, namer).found
-    if not found.drafts and (name := _name_of_the_whole(namer, root, bool(title))):
+    if title and not (found.drafts and is_specification(root, namer, bool(heading))):
+        narrow(found, root, namer, title, labels)
+    elif not found.drafts and (name := _name_of_the_whole(namer, root)):
         opening = next((node.text for node in root.children if node.kind == "paragraph"), "")
         found.drafts.append(Draft(name, opening, 0, Place(), Rank.SUMMARY))
-    drafts = merged(found, namer)
-    if len(drafts) == 1 and title and (fix := imperative_name(namer.title)).startswith("Fix "):
+    drafts = in_steps(merged(found, namer))
+    if (
+        len(drafts) == 1
+        and not drafts[0].is_whole_issue
+        and title
+        and (fix := imperative_name(namer.title)).startswith("Fix ")
+    ):
         drafts[0].name = fix
     if len(drafts) > MAX_TASKS or found.is_full:
         drafts = drafts[:MAX_TASKS]
@@ -86,10 +94,10 @@ def _take_title(root: Node) -> str:
     return bare(first.text) if first.text[:1] != "[" else first.text
 
 
-def _name_of_the_whole(namer: Namer, root: Node, is_issue: bool) -> str | None:
-    """For a text that is one task: an issue's title, a fault, or a few words such as "dark mode"."""
-    if namer.title and (is_issue or reads_as_command(namer.title)):
-        return imperative_name(namer.title, "Fix" if is_statement(namer.title) else "Add")
+def _name_of_the_whole(namer: Namer, root: Node) -> str | None:
+    """For a text that is one task: its title, a fault, or a few words such as "dark mode"."""
+    if reads_as_command(namer.title):
+        return imperative_name(namer.title)
     if [node.kind for node in root.children] != ["paragraph"]:
         return None
     text = one_line(root.children[0].text)
@@ -124,6 +132,8 @@ def _plan(drafts: list[Draft], found: Findings, links: list[tuple[str, str]]) ->
                 after=tuple(sorted(order[earlier] for earlier in graph.needs(place))),
             )
         )
+    if len(tasks) > 1 and any(task.complexity == "complex" for task in tasks):
+        found.remarks.append(TOO_LARGE)
     return Plan(tuple(tasks), tuple(dict.fromkeys(found.remarks))[:10])
 
 

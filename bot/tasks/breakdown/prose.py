@@ -155,6 +155,7 @@ class Passage:
         started: list[Draft] = []
         for name in statement.names:
             draft = Draft.at(place, line, name, sentence.rstrip(":"))
+            draft.in_prose = True
             draft.firm = (
                 statement.kind in ("work", "ability")
                 or place.rank < Rank.DESIGN

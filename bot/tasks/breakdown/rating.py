@@ -6,6 +6,7 @@ from bot.extract.labels import labels_for
 from bot.tasks.breakdown import words
 from bot.tasks.breakdown.draft import Draft
 from bot.tasks.breakdown.ordering import DOCUMENTATION, closing_stage
+from bot.tasks.breakdown.sizing import MOST_HOURS
 from bot.tasks.values import Priority
 
 _MINOR, _HARD, _CHORE = (words.pattern("effort", name) for name in ("minor", "hard", "chore"))
@@ -41,8 +42,8 @@ def priority_of(draft: Draft, blocks_others: bool, is_core: bool) -> Priority:
 
 
 def complexity_of(draft: Draft) -> str:
-    """Simple is about an hour, moderate two or three, and complex four or more."""
+    """Simple is about an hour, moderate up to four, and complex more."""
     hard = {word.lower() for word in _HARD.findall(f"{draft.name} {draft.description[:200]}")}
-    vague = draft.name.startswith(("Implement", "Build", "Meet")) or bool(draft.phase)
+    vague = draft.name.startswith(("Implement", "Build", "Meet")) + bool(draft.phase) + draft.is_whole_issue
     hours = draft.hours or 1 + 0.4 * (len(draft.criteria) + len(draft.subtasks)) + 1.25 * len(hard) + 0.75 * vague
-    return "simple" if hours <= 1.5 else "moderate" if hours < 4 else "complex"
+    return "simple" if hours <= 1.5 else "moderate" if hours <= MOST_HOURS else "complex"
