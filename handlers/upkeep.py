@@ -18,23 +18,15 @@ FAILURES_IN_AN_OUTAGE = 5
 
 @every(60)
 async def recover_deliveries(services: Services) -> None:
-    app, since = services.github.api, await services.db.read(missed.read_until)
     try:
-        deliveries = await deliveries_since(app, since - OVERLAP_SECONDS)
+        await _note_missed(services)
     except NotFound:  # The App has no webhook of its own.
         return
-    answered = {each.guid for each in deliveries if 200 <= each.status_code < 300 or each.status_code in HOPELESS}
-    failed = {
-        each.guid: each.id
-        for each in deliveries
-        if each.guid not in answered and is_handled(each.event, each.action or "")
-    }
-    await services.db.write(missed.note, failed, answered, max([since, *(each.delivered_at for each in deliveries)]))
     failures_in_a_row = 0
     for row in await services.db.read(missed.due):
         log.info("asking for a missed delivery", missed=row.guid)
         try:
-            await redeliver(app, row.delivery_id)
+            await redeliver(services.github.api, row.delivery_id)
             failures_in_a_row = 0
         except Unavailable:  # One failure must not hold back the rest.
             failures_in_a_row += 1
@@ -44,6 +36,22 @@ async def recover_deliveries(services: Services) -> None:
             if error.status not in (400, 404, 422):  # Those mean that this one is too old.
                 raise
         await services.db.write(missed.count_attempt, row)
+
+
+async def _note_missed(services: Services) -> None:
+    """Only failures and redeliveries are kept: after a busy minute or a long stop, the whole list is large."""
+    since = until = await services.db.read(missed.read_until)
+    failed: dict[str, int] = {}
+    made_good: set[str] = set()
+    async for each in deliveries_since(services.github.api, since - OVERLAP_SECONDS):
+        until = max(until, each.delivered_at)
+        if 200 <= each.status_code < 300 or each.status_code in HOPELESS:
+            failed.pop(each.guid, None)
+            if each.redelivery:
+                made_good.add(each.guid)
+        elif each.guid not in made_good and is_handled(each.event, each.action or ""):
+            failed.setdefault(each.guid, each.id)
+    await services.db.write(missed.note, failed, made_good, until)
 
 
 @on_job(REMOVE_TWINS)
