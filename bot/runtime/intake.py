@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from bot.github.events import EVENTS, Event, IssueEvent, RepositoryEvent
+from bot.github.events import EVENTS, CommentEvent, Event, IssueEvent, RepositoryEvent
 from bot.runtime import registry
 from bot.store.jobs import EVENT, Job, issue_lane
+from bot.text.commands import may_hold_a_call
 
 
 def job_for(name: str, delivery_id: str, payload: dict[str, Any], own_login: str | None) -> Job | None:
@@ -16,7 +17,11 @@ def job_for(name: str, delivery_id: str, payload: dict[str, Any], own_login: str
         return None
     repository_id = event.repository.id if isinstance(event, RepositoryEvent) else None
     if isinstance(event, IssueEvent):
-        if event.issue.pull_request:
+        # On a pull request only commands count, and our own comments, whose boxes people tick.
+        if event.issue.pull_request and not (
+            isinstance(event, CommentEvent)
+            and (event.comment.user.login == own_login or may_hold_a_call(event.comment.body))
+        ):
             return None
         lane = issue_lane(event.repository.id, event.issue.number)
     else:
