@@ -3,15 +3,20 @@
 import os
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
-from typing import Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, DotEnvSettingsSource, SettingsConfigDict
 
 from bot.errors import UserError
 
 CREDENTIALS_FILE = "credentials.env"
 SHORTEST_ADMIN_TOKEN = 16
+
+
+def _spelled_as_level(text: str) -> str:
+    level = text.strip().lower()
+    return {"trace": "debug", "warn": "warning", "fatal": "error"}.get(level, level)  # Probot's names
 
 
 class Environment(BaseSettings):
@@ -32,7 +37,7 @@ class Settings(Environment):
     github_timeout_seconds: float = Field(20, gt=0)
     database_url: SecretStr | None = None
     data_dir: Path = Path("data")
-    log_level: str = "info"
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(_spelled_as_level)] = "info"
     writes_per_minute: int = Field(80, ge=4)
     writes_per_hour: int = Field(500, ge=20)
     poll_seconds: float = Field(4, gt=0)

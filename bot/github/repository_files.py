@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 
-from bot.config.repository import CONFIG_PATH
+from bot.config.repository import CONFIG_PATHS
 from bot.errors import UserError
 from bot.github.api import RepoApi
 from bot.github.contents import list_files, read_file
@@ -16,14 +16,21 @@ MAX_TEMPLATES = 30
 
 async def read_config(github: RepoApi) -> str | None:
     """The repository's own, or else its owner's."""
-    if (text := await read_file(github, CONFIG_PATH)) is not None:
+    if (text := await _own_config(github)) is not None:
         return text
     try:
-        return await read_file(RepoApi(github.api, f"{github.full_name.partition('/')[0]}/.github"), CONFIG_PATH)
+        return await _own_config(RepoApi(github.api, f"{github.full_name.partition('/')[0]}/.github"))
     except GitHubError as error:
         if isinstance(error, Moved) or error.status == 403:
             return None
         raise
+
+
+async def _own_config(github: RepoApi) -> str | None:
+    for path in CONFIG_PATHS:
+        if (text := await read_file(github, path)) is not None:
+            return text
+    return None
 
 
 async def read_templates(github: RepoApi) -> frozenset[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import sqlalchemy as sa
 import structlog
 
-from bot.errors import Later, UserError
+from bot.errors import Later
 from bot.github.errors import GitHubError
 
 log: structlog.typing.FilteringBoundLogger = structlog.get_logger()
@@ -24,9 +24,7 @@ class _Output(structlog.WriteLogger):
 
 
 def configure_logs(level: str) -> None:
-    number = logging.getLevelNamesMapping().get(level.upper())
-    if number is None:
-        raise UserError("LOG_LEVEL must be debug, info, warning or error")
+    number = logging.getLevelNamesMapping()[level.upper()]
     shared: list[structlog.typing.Processor] = [
         structlog.contextvars.merge_contextvars,
         structlog.processors.add_log_level,

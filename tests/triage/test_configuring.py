@@ -114,3 +114,11 @@ def test_the_repositorys_own_template_counts_for_nothing(opened, new_repo):
     issue = opened("Search is slow", fixed, repo=repo)
 
     assert "**performance**" in issue.comments[0].body
+
+
+def test_the_config_may_end_in_yaml(server, github, repo, sam):
+    other = github.repository(repo.full_name + "-yaml", files={".github/triagist.yaml": "dry_run: true"})
+    issue = sam.open_issue(other, "Fix crash on save")
+    server.settle()
+
+    assert (issue.comments, issue.label_names) == ([], [])
