@@ -504,3 +504,13 @@ def test_the_same_work_in_other_words_is_one_task():
 def test_groups_of_steps_are_kept_after_an_opening_remark():
     text = "In no order.\n\n- Tidiness\n  - Remove dead code\n  - Rename it\n- Speed\n  - Add an index\n  - Add a cache"
     assert [len(task.subtasks) + len(task.criteria) for task in plan(text)] == [2, 2]
+
+
+def test_the_steps_of_a_bug_report_are_no_work():
+    text = "I hit this twice today, and so did a colleague of mine on another machine with the same version.\n\n"
+    assert names(f"{text}1. Create a draft\n2. Delete the folder", "[Bug]: Crash on save") == ["Fix crash on save"]
+
+
+def test_a_request_that_repeats_the_title_is_no_further_work():
+    text = "I broke it twice last month, and nobody noticed. We should also add some smoke tests for the importer."
+    assert len(plan(text, "Smoke tests for the importer")) == 1

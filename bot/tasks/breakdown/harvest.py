@@ -113,6 +113,8 @@ class Harvest:
     def _topic(self, node: Node, place: Place) -> None:
         """A heading that names a feature, or only sorts what is under it."""
         entry = read_entry(node.text)
+        if not node.children and not entry.key:
+            return
         if place.top:
             place = replace(_opened(place, node, "design"), unknown=True)
         if sections.is_quality(node.text) and place.role != "plan":

@@ -57,21 +57,22 @@ def narrow(found: Findings, root: Node, namer: Namer, title: str, labels: Sequen
     """Keeps the work that is listed, or else the title's, and what is plainly asked for besides."""
     prose = _sentences(root)
     is_only_a_list = len(found.drafts) > 1 and _length(said.text for said in prose) < _WORDS_IN_A_RULE
-    listed = [draft for draft in found.drafts if _is_listed_work(draft, is_only_a_list)]
     wishes = [said for said in prose if _asks(said.text) or (said.is_wanted and _is_prose(said.text))]
+    name = _name(one_line(title).rstrip("."), labels, wishes)
+    listed = [draft for draft in found.drafts if _is_listed_work(draft, is_only_a_list, name.startswith("Fix"))]
     found.criteria = [(line, place) for line, place in found.criteria if place.role in ("criteria", "quality")]
     if len(listed) > 1:
         found.drafts = listed
         found.criteria += [(said.text, Place("detail")) for said in wishes if _is_criterion(said)]
         return
-    whole = Draft.at(Place(rank=Rank.REQUIREMENT), 0, _name(one_line(title).rstrip("."), labels, wishes))
+    whole = Draft.at(Place(rank=Rank.REQUIREMENT), 0, name)
     whole.is_whole_issue, found.drafts = True, [whole]
     for draft in listed:
         whole.criteria += draft.criteria or [draft.description or draft.name]
         whole.subtasks += draft.subtasks
     for said in wishes:
-        if name := _further_work(said.text, found.drafts, namer):
-            found.drafts.append(Draft.at(whole.place, said.paragraph.line, name, said.text))
+        if further := _further_work(said.text, found.drafts, namer):
+            found.drafts.append(Draft.at(whole.place, said.paragraph.line, further, said.text))
         else:
             _add_wish(max(found.drafts, key=lambda draft: len(terms(said.text) & terms(draft.name))), said)
     about = (said.text for said in prose if terms(said.text) & terms(title) and _is_prose(said.text))
@@ -125,11 +126,12 @@ def _length(said: Iterable[str]) -> int:
     return sum(sentence.count(" ") + 1 for sentence in said)
 
 
-def _is_listed_work(draft: Draft, is_only_a_list: bool) -> bool:
+def _is_listed_work(draft: Draft, is_only_a_list: bool, is_fault: bool) -> bool:
+    """In a bug report, a list of commands without a heading tells how to reproduce it."""
     if draft.in_prose or draft.is_topic:
         return False
     is_known = not draft.place.unknown and (draft.rank <= Rank.WISH or is_only_a_list)
-    return is_known or _orders(read_entry(draft.description).text)
+    return is_known or (not is_fault and _orders(read_entry(draft.description).text))
 
 
 def _further_work(sentence: str, drafts: list[Draft], namer: Namer) -> str | None:
@@ -139,9 +141,9 @@ def _further_work(sentence: str, drafts: list[Draft], namer: Namer) -> str | Non
     name = statement.names[0]
     if name.partition(" ")[0].lower() not in PRIMARY or re.search(r"\b(?:it|this|that|them|these|those)\b", name):
         return None
-    is_apart = closing_stage(name) != closing_stage(drafts[0].name)
     is_new = all(2 * len(terms(name) & terms(draft.name)) < len(terms(name)) for draft in drafts)
-    return name if is_apart or (is_new and _FURTHER.search(sentence)) else None
+    is_apart = closing_stage(name) not in (None, closing_stage(drafts[0].name))
+    return name if name.count(" ") > 1 and is_new and (is_apart or _FURTHER.search(sentence)) else None
 
 
 def _add_wish(owner: Draft, said: _Said) -> None:
