@@ -52,6 +52,7 @@ class Story:
             self.edit()
         if self.random.random() < 0.6:
             yield self.shows_proposal
+            yield next_second()  # to read it
             yield from self.answer_proposal()
         for _ in range(self.random.randrange(3)):
             yield next_second()  # GitHub cannot tell whether a comment or a label came first within one.

@@ -52,7 +52,8 @@ async def settle(ctx: Context, state: Triage, *, revive: bool = False) -> None:
         if state.outdated:
             await count_votes(ctx, state)
         with precedence(is_decision=state.decision is not None, is_asked_for=state.asked):
-            await _write(ctx, state, revive)
+            while (post := await _write(ctx, state, revive)) and state.sending:
+                await count_votes(ctx, state, post.written_at)  # Someone may have reacted during that edit.
     except Later as wait:
         if ctx.job.kind == SETTLE or isinstance(wait, Suspended):
             raise
@@ -65,12 +66,12 @@ def _save_for_later(db: sa.Connection, ctx: Context, state: Triage, wait: Later,
     jobs.add(db, ctx.follow_up(SETTLE, {"issue": number, "revive": revive}, issue=number, delay=delay))
 
 
-async def _write(ctx: Context, state: Triage, revive: bool) -> None:
+async def _write(ctx: Context, state: Triage, revive: bool) -> Post | None:
     if state.proposal is None or ctx.config.dry_run or ctx.repo.archived:
         if state.proposal and ctx.config.dry_run:
             log.info("dry run", repository=ctx.repo.full_name, issue=state.issue.number, would_label=state.label)
         await ctx.db.write(issues.save, ctx.repo.id, state)
-        return
+        return None
     meaning = state.label
     wanted = ctx.config.labels.by_meaning[meaning] if meaning else None
     present = next((name for name in state.labels if wanted and name.casefold() == wanted.casefold()), wanted)
@@ -93,6 +94,7 @@ async def _write(ctx: Context, state: Triage, revive: bool) -> None:
     for outcome in (*labelled, comment):
         if isinstance(outcome, BaseException):
             raise outcome
+    return comment if isinstance(comment, Post) else None
 
 
 async def _match_label(ctx: Context, state: Triage, name: str, style: LabelStyle | None) -> None:
@@ -115,9 +117,8 @@ async def _match_comment(ctx: Context, state: Triage, routing: Routing | None, r
             state.sending = digest(marked(COMMENT_KEY, body)), state.proposal
             await ctx.db.write(issues.save, ctx.repo.id, state.model_copy(update={"labels": dict(state.labels)}))
         post = await ensure_comment(ctx, state.issue.number, COMMENT_KEY, body, revive=revive)
-    if post and state.sending:
-        state.note_shown(state.sending[1], post.written_at)
-    state.outdated = state.sending = None
+    if post is None or post.deleted:
+        state.outdated = state.sending = None
     return post
 
 

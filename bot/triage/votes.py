@@ -1,10 +1,11 @@
 """Reading the reactions on the confirmation comment into decisions."""
 
 import asyncio
+from contextlib import suppress
 
 from bot.github.errors import NotFound
 from bot.github.events import Comment
-from bot.github.reactions import list_reactions
+from bot.github.reactions import Reaction, list_reactions
 from bot.runtime.context import Context
 from bot.runtime.posting import digest, find_comment
 from bot.triage.reactions import CHOOSER, Vote, interpret
@@ -13,18 +14,26 @@ from bot.triage.state import Triage
 COMMENT_KEY = "classification"
 
 
-async def count_votes(ctx: Context, state: Triage) -> None:
+async def count_votes(ctx: Context, state: Triage, replaced_at: float | None = None) -> None:
+    """`replaced_at` if we have just edited the comment. Nobody reads a new proposal within its first second."""
     post = await find_comment(ctx, state.issue.number, COMMENT_KEY)
-    if state.proposal is None or post is None or post.deleted or not ctx.config.features.reactions:
-        return
-    try:
-        if state.sending:
-            comment = Comment.model_validate(await ctx.github.get(f"/issues/comments/{post.id}"))
-            if digest(comment.body) == state.sending[0]:
-                state.note_shown(state.sending[1], comment.updated_at)
-            state.sending = None
-        reactions = await list_reactions(ctx.github, post.id)
-    except NotFound:
+    sent, reactions = state.sending, []
+    if state.proposal and post and not post.deleted and ctx.config.features.reactions:
+        with suppress(NotFound):
+            if sent and replaced_at is None:
+                comment = Comment.model_validate(await ctx.github.get(f"/issues/comments/{post.id}"))
+                if digest(comment.body) == sent[0]:
+                    replaced_at = comment.updated_at
+            reactions = await list_reactions(ctx.github, post.id)
+    if sent and replaced_at is not None:
+        await _count(ctx, state, [reaction for reaction in reactions if reaction.created_at <= replaced_at])
+        state.note_shown(sent[1], replaced_at)
+    state.sending = None
+    await _count(ctx, state, reactions)
+
+
+async def _count(ctx: Context, state: Triage, reactions: list[Reaction]) -> None:
+    if state.proposal is None:
         return
     shown = state.outdated or state.proposal
     current = [

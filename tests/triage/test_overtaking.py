@@ -1,5 +1,7 @@
 """Decisions that cross each other, or our own writes, on their way."""
 
+import pytest
+
 SLOW = "Optimize slow search: latency bottleneck"
 
 
@@ -75,6 +77,7 @@ def test_a_reaction_to_an_edit_whose_answer_was_lost_is_for_the_new_proposal(ser
     issue = opened()
 
     def accept():
+        github.advance(2)
         tara.react(issue.comments[0], "+1")
 
     github.faults.add("PATCH", "/issues/comments/", status=502, after=True, action=accept, times=1)
@@ -111,3 +114,20 @@ def test_an_unpolled_approval_of_nothing_does_not_void_a_later_command(server, o
     server.settle()
 
     assert len(issue.sub_issues) == 1
+
+
+@pytest.mark.parametrize("seconds", [0, 2])
+def test_a_reaction_during_our_edit_is_for_the_words_that_were_shown(server, opened, github, sam, maya, seconds):
+    issue = opened()
+
+    def accept():
+        maya.react(issue.comments[0], "+1")
+        github.advance(seconds)
+
+    github.faults.add("PATCH", "/issues/comments/", status=None, action=accept, times=1)
+    sam.edit_issue(issue, title=SLOW)
+    server.settle()
+
+    assert issue.label_names == ["workflow:development"]
+    assert "accepted by maya" in issue.comments[0].body
+    assert "Fix crash" in issue.repository.pulls[0].body
