@@ -60,6 +60,7 @@ async def _decide(ctx: Context, state: Triage, command: Command, choice: Choice)
         key, "choose", chosen, command.user.login, command.role, "command", comment.updated_at, comment.id
     )
     state.decide(decision, Words(title=command.issue.title, body=command.issue.body, additions=state.words.additions))
+    state.doubt_labels_missing_from(command.issue)
     await settle(ctx, state)
     if state.decision and state.decision.rank > decision.rank and state.workflow != chosen:
         raise UserError("A maintainer has decided this issue's type, and that stands.")

@@ -22,10 +22,11 @@ async def classify_new_issue(ctx: Context, event: IssueEvent) -> None:
         return
     state = await observe(ctx, event)
     if state.proposal is None:
-        if event.changes and event.changes.old_issue:  # Our comment came along, and its reactions are for the old one.
+        old_issue = event.changes.old_issue if event.changes else None
+        if old_issue:  # Our comment came along, and its reactions are for the old one.
             await expect_comment(ctx, event.issue.number, COMMENT_KEY, event.issue.created_at - LANDING_SECONDS)
             state.shown_at = ctx.job.created_at
-        await assess(ctx, state, is_new=True)
+        await assess(ctx, state, is_new=True, transferred_from=old_issue)
     await settle(ctx, state)
 
 

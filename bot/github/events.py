@@ -52,12 +52,19 @@ class RepositoryFacts(Identified):
     html_url: str = ""
 
 
-class Issue(Identified):
+class Labelled(Model):
+    labels: Annotated[list[Named], BeforeValidator(lambda labels: labels or [])] = []
+
+    @property
+    def label_names(self) -> tuple[str, ...]:
+        return tuple(label.name for label in self.labels)
+
+
+class Issue(Identified, Labelled):
     number: int = Field(ge=1, lt=2**31)
     title: Text
     body: Text = ""
     user: Author
-    labels: Annotated[list[Named], BeforeValidator(lambda labels: labels or [])] = []
     type: Named | None = None
     state: str = "open"
     state_reason: str | None = None
@@ -67,10 +74,6 @@ class Issue(Identified):
     node_id: str = ""
     html_url: str = ""
     pull_request: Model | None = None
-
-    @property
-    def label_names(self) -> tuple[str, ...]:
-        return tuple(label.name for label in self.labels)
 
 
 class Comment(Identified):
@@ -89,7 +92,7 @@ class Previous(Model):
 class Changes(Model):
     title: Previous | None = None
     body: Previous | None = None
-    old_issue: Model | None = None  # it was transferred here
+    old_issue: Labelled | None = None  # it was transferred here
 
 
 class Event(Model):

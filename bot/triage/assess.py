@@ -1,6 +1,6 @@
 """Gathering the facts about an issue and asking the classifier."""
 
-import asyncio
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.classify.classifier import classify
@@ -8,7 +8,7 @@ from bot.classify.record import IssueSource
 from bot.classify.result import Evidence
 from bot.codebase.lookup import search_code
 from bot.extract.notes import looks_like_notes
-from bot.github.events import Issue
+from bot.github.events import Issue, Labelled
 from bot.learning.duplicates import duplicates_line
 from bot.learning.types import adapter
 from bot.llm.consulting import has_model
@@ -21,14 +21,20 @@ from bot.triage.decisions import Decision
 from bot.triage.state import Proposal, Triage
 
 
-async def assess(ctx: Context, state: Triage, *, is_new: bool = False) -> None:
+async def assess(
+    ctx: Context, state: Triage, *, is_new: bool = False, transferred_from: Labelled | None = None
+) -> None:
     """Give the state a proposal for its present words."""
     is_first = state.proposal is None
-    proposal, duplicates = await asyncio.gather(_classify(ctx, state), duplicates_line(ctx, state.issue))
+    proposal, duplicates = await _classify(ctx, state), await duplicates_line(ctx, state.issue)
     state.propose(proposal.model_copy(update={"remarks": (duplicates, *proposal.remarks)}) if duplicates else proposal)
     state.needs_opinion = proposal.level != "high" and not proposal.result.question and has_model(ctx)
-    if is_first and not state.decisions:
-        await _adopt_label(ctx, state, is_new)
+    if not is_first or state.decisions:
+        return
+    if transferred_from:  # The label that we would give may well be our own, and nobody's decision.
+        await _adopt_label(ctx, state, transferred_from.label_names, unless=state.label)
+    else:
+        await _adopt_label(ctx, state, list(state.labels), is_authors=is_new)
 
 
 def is_wanted(ctx: Context, issue: Issue) -> bool:
@@ -68,10 +74,12 @@ async def _classify(ctx: Context, state: Triage) -> Proposal:
     )
 
 
-async def _adopt_label(ctx: Context, state: Triage, is_new: bool) -> None:
+async def _adopt_label(
+    ctx: Context, state: Triage, names: Sequence[str], *, is_authors: bool = False, unless: str | None = None
+) -> None:
     """A type label that was there before we looked is somebody's decision."""
     issue = state.issue
-    for meaning in map(ctx.config.labels.meaning, list(state.labels)):
-        if meaning and meaning != "unconfirmed":
-            by, role = (issue.user.login, await ctx.role(issue.user, issue)) if is_new else (None, Role.TRIAGE)
+    for meaning in map(ctx.config.labels.meaning, names):
+        if meaning and meaning != "unconfirmed" and meaning != unless:
+            by, role = (issue.user.login, await ctx.role(issue.user, issue)) if is_authors else (None, Role.TRIAGE)
             state.decide(Decision("label-before-us", "choose", meaning, by, role, "label", issue.created_at))

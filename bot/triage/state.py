@@ -108,6 +108,10 @@ class Triage(BaseModel):
         kept = sorted(item for item in (self.additions | {comment_id: text[:ADDITION_LIMIT]}).items() if item[1])
         self.additions = dict(kept[-MAX_ADDITIONS:])
 
+    def doubt_labels_missing_from(self, issue: Issue) -> None:
+        """No event tells us when a label is deleted from the repository, and so from all its issues."""
+        self.labels = {name: is_sure and name in issue.label_names for name, is_sure in self.labels.items()}
+
     def propose(self, proposal: Proposal) -> None:
         self.outdated = self.outdated or self.proposal
         self.proposal, self.watching = proposal, True

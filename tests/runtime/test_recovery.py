@@ -128,6 +128,18 @@ def test_a_transferred_issue_keeps_its_one_comment(server, github, repo, sam, ma
     server.settle()
 
     assert is_triaged(moved)
+    assert "✅" not in moved.comments[0].body
+
+
+def test_a_transferred_issue_keeps_its_decided_type(server, github, repo, sam, maya):
+    other = github.repository(repo.full_name + "-other", files={".github/triagist.yml": RULES})
+    issue = sam.open_issue(repo, TITLE)
+    maya.comment(issue, "/classify research")
+    server.settle()
+    moved = maya.transfer(issue, other)
+    server.settle()
+
+    assert moved.label_names == ["workflow:research"]
 
 
 def test_our_deleted_comment_returns_only_when_asked_for(server, repo, sam, maya):

@@ -99,3 +99,12 @@ def test_labels_can_be_the_repositorys_own(server, opened, new_repo, maya, tara)
 
     assert issue.label_names == []
     assert "Not a piece of work" in issue.comments[0].body
+
+
+def test_a_command_brings_back_a_label_that_was_deleted_from_the_repository(server, opened, repo, maya):
+    issue = opened()
+    maya.delete_label(repo, "workflow:development")
+    maya.comment(issue, "/classify accept")
+    server.settle()
+
+    assert issue.label_names == ["workflow:development"]
