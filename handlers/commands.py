@@ -24,6 +24,7 @@ from bot.text.commands import HELP, MAX_COMMANDS, MENTION, Call, find_calls
 ACKNOWLEDGE, TELL_OF_FLOOD = "acknowledge", "tell-of-flood"
 MAINTAINERS_LIMIT = Limit(burst=60, seconds_per_token=5)
 AUTHORS_LIMIT = Limit(burst=10, seconds_per_token=120)
+ON_PULL_REQUESTS = ("task", HELP, MENTION)
 
 
 @on_event("issue_comment", "created", "edited")
@@ -74,12 +75,12 @@ def _refusal_key(event: CommentEvent, index: int) -> str:
 
 async def _new_calls(ctx: Context, event: CommentEvent) -> dict[int, Call]:
     """An edit runs nothing a second time. It counts when its author adds a command, or mends one."""
-    calls = dict(enumerate(await _calls(ctx, event.comment.body)))
+    calls = dict(enumerate(await _calls(ctx, event, event.comment.body)))
     if event.action == "created" or not calls:
         return calls
     if event.sender != event.comment.user or not (event.changes and event.changes.body):
         return {}
-    earlier = await _calls(ctx, event.changes.body.text)
+    earlier = await _calls(ctx, event, event.changes.body.text)
 
     async def counts(index: int, call: Call) -> bool:
         if index >= len(earlier):
@@ -97,9 +98,9 @@ def _names_another_type(call: Call, earlier: list[Call]) -> bool:
     return False
 
 
-async def _calls(ctx: Context, body: str) -> list[Call]:
+async def _calls(ctx: Context, event: CommentEvent, body: str) -> list[Call]:
     names = {HELP, (await ctx.services.github.login()).removesuffix("[bot]").lower()}
-    return find_calls(body, registry.commands, names)
+    return find_calls(body, ON_PULL_REQUESTS if event.issue.pull_request else registry.commands, names)
 
 
 async def _is_flooding(ctx: Context, event: CommentEvent, role: Role) -> bool:
@@ -136,7 +137,7 @@ async def notice_deletion(ctx: Context, event: CommentEvent) -> None:
     if event.comment.user.is_bot:
         await ctx.db.write(posts.mark_deleted, ctx.repo.id, event.issue.number, event.comment.id)
         await ctx.db.write(watches.stop, ctx.repo.id, event.issue.number, event.comment.id)
-    for index in range(len(await _calls(ctx, event.comment.body))):
+    for index in range(len(await _calls(ctx, event, event.comment.body))):
         await withdraw_comment(ctx, event.issue.number, _refusal_key(event, index))
 
 

@@ -27,8 +27,12 @@ class Call:
     mistyped_as: str | None = None
 
 
+def may_hold_a_call(body: str) -> bool:
+    return _MAY_HOLD_ONE.search(body) is not None
+
+
 def find_calls(body: str, known: Collection[str], bot_names: Collection[str]) -> list[Call]:
-    if not _MAY_HOLD_ONE.search(body):
+    if not may_hold_a_call(body):
         return []
     source = body.removeprefix("\ufeff").replace("\r\n", "\n").encode()
     found: list[tuple[int, int, str, str | None]] = []
