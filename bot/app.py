@@ -25,6 +25,10 @@ from bot.web.dashboard import Dashboard
 from bot.web.listening import HttpServer, listen, local_url
 from bot.web.setup import Setup
 
+YOUNG_OBJECTS = (
+    10_000  # between collections. Jobs leave few cycles, and Python's 700 has it look through each one often.
+)
+
 
 def load_handlers() -> None:
     for module in pkgutil.iter_modules(handlers.__path__):
@@ -44,6 +48,7 @@ def run() -> None:
         load_handlers()
         gc.collect()
         gc.freeze()  # Or else a full collection would stop acknowledgements to look through all that was imported.
+        gc.set_threshold(YOUNG_OBJECTS)
         runner.run(_serve(settings, listener))
 
 

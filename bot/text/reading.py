@@ -63,7 +63,7 @@ class Reading:
     logs: str  # pasted code, logs, tables and stack traces
 
 
-@lru_cache(maxsize=16)  # An opened issue is read for its type, its duplicates and its route.
+@lru_cache(maxsize=128)  # Each issue that the workers have in hand is read for its type, its duplicates and its route.
 def read_issue(title: str, body: str | None, fixed_text: frozenset[str] = frozenset()) -> Reading:
     """`fixed_text` comes from `template_text`: the words of the repository's templates, which are not the author's."""
     body = _clean(body or "")
