@@ -14,7 +14,7 @@ from bot.render.task_json import result_record
 from bot.render.task_text import TERMINAL, Report, describe, printable
 from bot.tasks.actions import UntickedCriteria
 from bot.tasks.board import Board
-from bot.tasks.commands import Command, execute, id_from, priority_from
+from bot.tasks.commands import Command, execute, id_from, priority_from, usual_name
 from bot.tasks.values import Change, NewTask
 
 
@@ -25,9 +25,9 @@ class TaskGroup(click.Group):
         return ["parse", *self.commands]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name.lower() == "parse":
+        if (name := usual_name(cmd_name, TERMINAL.command)) == "parse":
             return cast(click.Command, resolve_name("bot.cli.task_parse:parse"))
-        return self.commands.get(cmd_name.lower())
+        return self.commands.get(name)
 
 
 @click.group(cls=TaskGroup)

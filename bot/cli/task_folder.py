@@ -107,12 +107,12 @@ def checkout_of(path: Path) -> Path | None:
 def default_folder() -> Path:
     """The project's task folder, from anywhere inside the project."""
     root = checkout_of(Path.cwd()) or Path.cwd()
-    return Path(os.path.relpath(root / _configured_folder(root / ".github" / "triagist.yml")))
+    configs = (root / ".github" / name for name in ("triagist.yml", "triagist.yaml"))
+    config = next(filter(Path.is_file, configs), None)
+    return Path(os.path.relpath(root / (_configured_folder(config) if config else DEFAULT_FOLDER)))
 
 
 def _configured_folder(config: Path) -> str:
-    if not config.is_file():
-        return DEFAULT_FOLDER
     import yaml  # with pydantic below, too slow to import when there is no config
 
     from bot.config.tasks import TasksConfig

@@ -15,6 +15,12 @@ from bot.tasks.values import Change, NewTask, Priority, Status, Task, TaskId
 READING = ("list", "next", "show", "progress", "graph", "check")
 WRITING = ("pick", "done", "block", "add", "status", "priority", "tick", "archive")
 
+_OTHER_NAMES = {"start": "pick", "take": "pick", "finish": "done", "complete": "done", "create": "add", "new": "add"}
+# For these, the nearest name would do the opposite.
+_UNDOING = {
+    "untick": "tick ID ITEMS --undo",
+    **dict.fromkeys(("unblock", "unpick", "unarchive", "undone", "reopen"), "status ID pending"),
+}
 _SEVERAL = re.compile(r"\S*\d(?:, ?| | and | & )(?:task )?#?\d", re.IGNORECASE)
 
 
@@ -29,6 +35,12 @@ class Command:
     who: str = ""
     issue: int | None = None  # whose task it means, without an id
     is_on_github: bool = False  # where `#3` is an issue
+
+
+def usual_name(typed: str, program: str) -> str:
+    if (name := typed.lower()) in _UNDOING:
+        raise UserError(f"There is no `{program} {name}`. Use `{program} {_UNDOING[name]}`.")
+    return _OTHER_NAMES.get(name, name)
 
 
 def execute(board: Board, command: Command, today: date) -> Change:

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from bot.errors import UserError
 from bot.render.escape import shorten
-from bot.tasks.commands import READING, WRITING, Command, id_from, priority_from
+from bot.tasks.commands import READING, WRITING, Command, id_from, priority_from, usual_name
 from bot.tasks.from_issue import DESCRIPTION_LENGTH, as_markdown
 from bot.tasks.links import links_in, listed, seen_in
 from bot.tasks.values import NewTask
@@ -14,12 +14,6 @@ from bot.text.blocks import parse_blocks
 
 NAMES = ("parse", *READING, *WRITING)
 
-_OTHER_NAMES = {"start": "pick", "take": "pick", "finish": "done", "complete": "done", "create": "add", "new": "add"}
-# For these, the nearest name would do the opposite.
-_UNDOING = {
-    "untick": "tick ID ITEMS --undo",
-    **dict.fromkeys(("unblock", "unpick", "unarchive", "undone", "reopen"), "status ID pending"),
-}
 _ID = re.compile(r"(?:task[- ]?)?(#?\d+(?:\.\d+)*)[.:]?(?: |$)", re.IGNORECASE)
 _FLAG = re.compile(r"(?:^| )(?:--|[–—])(force|undo)(?= |$)", re.IGNORECASE)  # phones turn `--` into a dash
 _OPTION = re.compile(r"(?:^| )(?:--|[–—])(priority|depends[-_]on|tags?)[ =]", re.IGNORECASE)
@@ -73,11 +67,9 @@ def split_name(text: str) -> tuple[str, str]:
     """The command's name, and all that follows it."""
     match = re.match(r"[ \t]*(\S*)[ \t]*", text)
     assert match is not None
-    name = match[1].lower().rstrip(".?!:,")
-    if (name := _OTHER_NAMES.get(name, name)) in NAMES:
+    name = usual_name(match[1].rstrip(".?!:,"), "/task")
+    if name in NAMES:
         return name, text[match.end() :]
-    if name in _UNDOING:
-        raise UserError(f"There is no `/task {name}`. Use `/task {_UNDOING[name]}`.")
     if guess := get_close_matches(name[:30], NAMES, 1, 0.7):
         raise UserError(f"There is no `/task {name}`. Did you mean `/task {guess[0]}`?")
     raise UserError(f"`/task` takes one of these: {', '.join(NAMES)}.")

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import pytest
 from click.testing import CliRunner
 
 from bot.cli.main import main
@@ -137,10 +138,11 @@ def test_processes_do_not_double_an_id(folder):
     assert len(list(folder.path.iterdir())) == 6
 
 
-def test_the_configured_folder_is_found_from_a_subfolder(tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["triagist.yml", "triagist.yaml"])
+def test_the_configured_folder_is_found_from_a_subfolder(tmp_path, monkeypatch, name):
     for name in (".git", ".github", "src"):
         (tmp_path / name).mkdir()
-    (tmp_path / ".github/triagist.yml").write_text("tasks:\n  folder: plan/\n")
+    (tmp_path / ".github" / name).write_text("tasks:\n  folder: plan/\n")
     monkeypatch.chdir(tmp_path / "src")
     assert CliRunner().invoke(main, ["task", "add", "One"]).exit_code == 0
     assert (tmp_path / "plan/1-one.md").exists()
@@ -174,3 +176,9 @@ def test_pending_reads_the_pull_requests_branch(folder, tmp_path):
 def test_a_task_that_could_not_be_read_again_is_not_written(folder):
     assert "front matter is longer" in folder.says("add", "Quote", "--description", '"' * 60_000, status=1)
     assert not folder.path.exists()
+
+
+def test_other_names_for_commands(folder):
+    folder.task(1)
+    assert "in progress" in folder.says("start", 1)
+    assert "Use `triagist task status ID pending`" in folder.says("unblock", 1, status=1)

@@ -116,6 +116,7 @@ def _plan(drafts: list[Draft], found: Findings, links: list[tuple[str, str]]) ->
     for place in order:
         draft = drafts[place]
         is_core = draft.phase == phases[0] if len(phases) > 1 else not place and len(drafts) > 1
+        shares_its_sentence = sentences[draft.description] > 1
         criteria, subtasks = _lines(draft.criteria), _lines(draft.subtasks)
         if max(len(criteria), len(subtasks)) > _LONGEST_LIST:
             found.remarks.append(f'"{draft.name}" keeps only its first {_LONGEST_LIST} criteria and subtasks.')
@@ -126,9 +127,9 @@ def _plan(drafts: list[Draft], found: Findings, links: list[tuple[str, str]]) ->
                 criteria[:_LONGEST_LIST],
                 subtasks[:_LONGEST_LIST],
                 _notes(draft, found, links),
-                tags=tags_of(draft, sentences[draft.description] > 1),
+                tags=tags_of(draft, shares_its_sentence),
                 priority=priority_of(draft, place in needed, is_core),
-                complexity=complexity_of(draft),
+                complexity=complexity_of(draft, shares_its_sentence),
                 after=tuple(sorted(order[earlier] for earlier in graph.needs(place))),
             )
         )

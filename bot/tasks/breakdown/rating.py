@@ -41,9 +41,10 @@ def priority_of(draft: Draft, blocks_others: bool, is_core: bool) -> Priority:
     return "high" if is_core and not {"performance", "testing"} & set(labels) else "medium"
 
 
-def complexity_of(draft: Draft) -> str:
+def complexity_of(draft: Draft, shares_its_sentence: bool) -> str:
     """Simple is about an hour, moderate up to four, and complex more."""
-    hard = {word.lower() for word in _HARD.findall(f"{draft.name} {draft.description[:200]}")}
+    said = "" if shares_its_sentence else draft.description[:200]
+    hard = {word.lower() for word in _HARD.findall(f"{draft.name} {said}")}
     vague = draft.name.startswith(("Implement", "Build", "Meet")) + bool(draft.phase) + draft.is_whole_issue
     hours = draft.hours or 1 + 0.4 * (len(draft.criteria) + len(draft.subtasks)) + 1.25 * len(hard) + 0.75 * vague
     return "simple" if hours <= 1.5 else "moderate" if hours <= MOST_HOURS else "complex"
