@@ -7,7 +7,6 @@ from functools import lru_cache
 from itertools import chain, combinations, pairwise
 from math import sqrt
 from pathlib import Path
-from sys import intern
 
 from bot.classify.keywords import TABLES, Phrases, type_named_by
 from bot.text.reading import Reading
@@ -35,7 +34,7 @@ _ERROR_LOG = re.compile(r"rror|ERROR|xception|Traceback|panic|FATAL|[Ff]ail|[Ss]
 def word_form(word: str) -> str:
     if word[0].isdigit() or (word[0] == "v" and word[1:].isdigit()):
         return "0.0" if "." in word or word[0] == "v" else "0" if word.isdigit() else "0x"
-    return intern(word if word in _OWN_MEANING else stem(word))
+    return word if word in _OWN_MEANING else stem(word)
 
 
 _CONCEPTS = Phrases(
@@ -107,7 +106,7 @@ def term_groups(seen: Features) -> list[tuple[str, set[str], float]]:
 def _pieces(word: str) -> tuple[str, ...]:
     """Each four letters, which also say something of misspelt, joined and unknown words."""
     marked = f"<{word[:24]}>"
-    return tuple([intern(marked[at : at + 4]) for at in range(len(marked) - 3)])
+    return tuple([marked[at : at + 4] for at in range(len(marked) - 3)])
 
 
 def _passage(text: str) -> Passage:

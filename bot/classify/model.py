@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from math import exp
 from pathlib import Path
-from sys import intern
 
 import orjson
 
@@ -22,10 +21,8 @@ _PACKING = Packing(len(OUTCOMES))
 
 class Model:
     def __init__(self, weights: dict[str, dict[str, list[int]]]) -> None:
-        # Interned like the words that are looked up, so that a match needs no comparison of letters.
         self.groups = {
-            group: dict(zip(map(intern, rows), map(_PACKING.pack, rows.values()), strict=True))
-            for group, rows in weights.items()
+            group: dict(zip(rows, map(_PACKING.pack, rows.values()), strict=True)) for group, rows in weights.items()
         }
 
     def scores(self, groups: Iterable[tuple[str, Iterable[str], float]]) -> list[float]:

@@ -5,6 +5,7 @@ import sqlite3
 import time
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from bot.codebase.building import UNFINISHED
@@ -25,7 +26,7 @@ class IndexCache:
     _open: dict[Path, tuple[CodeIndex, tuple[int, int]]] = field(default_factory=dict)  # with its file's identity
 
     def path(self, name: object) -> Path:
-        return self.folder / f"{name}.index"
+        return _path(self.folder, name)
 
     def prepare(self) -> None:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -96,3 +97,8 @@ class IndexCache:
             is_abandoned = path.suffix == UNFINISHED and info.st_mtime < time.time() - ABANDONED_SECONDS
             if is_abandoned or (is_index and room < 0):
                 path.unlink(missing_ok=True)
+
+
+@lru_cache(maxsize=2_000)  # Making a path interns its name, and doing so for every issue grows Python's table of them.
+def _path(folder: Path, name: object) -> Path:
+    return folder / f"{name}.index"
