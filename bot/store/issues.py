@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from bot.store.schema import metadata
+from bot.store.schema import metadata, once_a_dialect, upsert
 from bot.triage.state import Triage
 
 issues = sa.Table(
@@ -20,10 +20,9 @@ issues = sa.Table(
     sa.Column("state", sa.Text, nullable=False),
 )
 
-_WHICH = (issues.c.repository_id == sa.bindparam("repository")) & (issues.c.issue == sa.bindparam("number"))
-_GET = sa.select(issues.c.state).where(_WHICH)
-_UPDATE = issues.update().where(_WHICH)
-_INSERT = issues.insert()
+_GET = sa.select(issues.c.state).where(
+    issues.c.repository_id == sa.bindparam("repository"), issues.c.issue == sa.bindparam("number")
+)
 
 
 def get(db: sa.Connection, repository_id: int, number: int) -> Triage | None:
@@ -44,5 +43,11 @@ def save(db: sa.Connection, repository_id: int, state: Triage) -> None:
         "decided_at": decision and decision.at,
         "state": state.model_dump_json(exclude_defaults=True),
     }
-    if not db.execute(_UPDATE, values | {"repository": repository_id, "number": state.issue.number}).rowcount:
-        db.execute(_INSERT, values | {"repository_id": repository_id, "issue": state.issue.number})
+    db.execute(_insert_or_replace(db), values | {"repository_id": repository_id, "issue": state.issue.number})
+
+
+@once_a_dialect
+def _insert_or_replace(db: sa.Connection) -> sa.Insert:
+    insert = upsert(db, issues)
+    replaced = {column.name: insert.excluded[column.name] for column in issues.c if not column.primary_key}
+    return insert.on_conflict_do_update(index_elements=issues.primary_key, set_=replaced)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from bot.store.schema import metadata
+from bot.store.schema import metadata, once_a_dialect, upsert
 
 posts = sa.Table(
     "posts",
@@ -44,7 +44,7 @@ class Place:
 
 _AT = sa.and_(*(posts.c[name] == sa.bindparam(f"at_{name}") for name in Place.__dataclass_fields__))
 _GET = sa.select(posts.c.intended_at, *(posts.c[name] for name in Post.__dataclass_fields__)).where(_AT)
-_INSERT = posts.insert()
+_insert_if_new = once_a_dialect(lambda db: upsert(db, posts).on_conflict_do_nothing().returning(posts.c.key))
 _UPDATE = posts.update().where(_AT)
 
 
@@ -66,11 +66,9 @@ def outcome(db: sa.Connection, place: Place) -> Post | float | None:
 
 def intend(db: sa.Connection, place: Place, at: float | None = None) -> Post | float | None:
     """The `outcome` so far. If there is none, the attempt is recorded."""
-    if (earlier := outcome(db, place)) is not None:
-        return earlier
     values = {"repository_id": place.repository_id, "issue": place.issue, "key": place.key}
-    db.execute(_INSERT, values | {"intended_at": at or time.time()})
-    return None
+    is_new = db.scalar(_insert_if_new(db), values | {"intended_at": at or time.time()}) is not None
+    return None if is_new else outcome(db, place)
 
 
 def note_attempt(db: sa.Connection, place: Place, at: float) -> None:

@@ -67,6 +67,7 @@ _SURVEY = sa.select(surveys.c.basis, surveys.c.started_at, surveys.c.project).wh
 _MEMORY = sa.select(routes.c.memory).where(
     routes.c.repository_id == sa.bindparam("repository"), routes.c.issue == sa.bindparam("number")
 )
+_BOTH = _SURVEY.add_columns(_MEMORY.scalar_subquery())
 
 
 def get_survey(db: sa.Connection, repository_id: int) -> Survey | None:
@@ -86,12 +87,17 @@ def save_survey(db: sa.Connection, repository_id: int, survey: Survey) -> None:
 
 
 def get_memory(db: sa.Connection, repository_id: int, issue: int) -> Memory:
-    stored = db.scalar(_MEMORY, {"repository": repository_id, "number": issue})
-    return Memory.model_validate_json(stored) if stored else Memory()
+    return _parsed(db.scalar(_MEMORY, {"repository": repository_id, "number": issue}))
 
 
 def get_both(db: sa.Connection, repository_id: int, issue: int) -> tuple[Survey | None, Memory]:
-    return get_survey(db, repository_id), get_memory(db, repository_id, issue)
+    if (row := db.execute(_BOTH, {"repository": repository_id, "number": issue}).first()) is None:
+        return None, get_memory(db, repository_id, issue)
+    return Survey(*row[:-1]), _parsed(row[-1])
+
+
+def _parsed(stored: str | None) -> Memory:
+    return Memory.model_validate_json(stored) if stored else Memory()
 
 
 def remember(db: sa.Connection, repository_id: int, issue: int, /, **changes: Any) -> None:
@@ -99,7 +105,7 @@ def remember(db: sa.Connection, repository_id: int, issue: int, /, **changes: An
     key = {"repository_id": repository_id, "issue": issue}
     insert = upsert(db, routes).values(**key, refused=False, memory="{}")
     stored = db.scalar(insert.on_conflict_do_update(index_elements=list(key), set_=key).returning(routes.c.memory))
-    memory = Memory.model_validate_json(stored or "{}").model_copy(update=changes)
+    memory = _parsed(stored).model_copy(update=changes)
     values = {"refused": memory.refused, "memory": memory.model_dump_json(exclude_defaults=True)}
     db.execute(routes.update().filter_by(**key).values(values))
 
