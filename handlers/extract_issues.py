@@ -28,7 +28,7 @@ async def extract_issues(ctx: Context, command: Command) -> None:
         return
     source = await read_source(ctx, command)
     standing = await standing_marks(ctx, command.issue.number, [EXTRACTION, SPLIT])
-    found, remark = await find_work(ctx, source, known=len(standing))
+    found, remark = await find_work(ctx, source, command.issue, known=len(standing))
     new = [each for each in found if standing.keys().isdisjoint(marks_of(each[0]))]
     if not new:
         lists = sorted({url for proposal, _ in found for mark in marks_of(proposal) if (url := standing.get(mark))})

@@ -8,23 +8,24 @@ from bot.extract import phrasing
 from bot.extract.assignments import assignments
 from bot.extract.cues import Hit, hits
 from bot.extract.entries import OPENERS, entry_phrase
-from bot.extract.faults import from_complaint
+from bot.extract.faults import from_complaint, reports_a_fault
 from bot.extract.grammar import (
-    DETERMINERS,
     is_command,
     is_statement,
     mid_sentence,
     protect,
     reveal,
-    words_of,
+    stems,
 )
-from bot.extract.markers import Marked, is_person, owner_after, unmark
+from bot.extract.markers import Marked, is_person, is_topic, owner_after, unmark
 from bot.extract.parts import BACK_REFERENCE, parts_of
 from bot.extract.proposal import Action, Confidence, Strength
 from bot.extract.requirements import from_requirement
 from bot.extract.setting import Setting
+from bot.extract.tagging import tagged
+from bot.extract.talk import CHATTER, TO_THE_READER, doubt_in, instructs, is_a_title, is_chatter
 from bot.extract.titles import title_from, with_topic
-from bot.extract.verbs import NOUN_LIKE, base_form, is_work_verb
+from bot.extract.verbs import NOUN_LIKE, base_form, is_verb, is_work_verb
 from bot.text.sentences import sentences
 
 LISTED = Setting(Strength.FAINT, listed=True)
@@ -36,41 +37,16 @@ _BY_MARKER = {
 _LONGEST_SENTENCE = 1_200
 # With these, a mere description ("there is still no retry") points at work wherever it stands.
 _UNFINISHED_BUSINESS = re.compile(
-    r"\b(?:still|yet|currently|right now|at the moment|future|eventually|later|next time|going forward|ideally)\b"
-)
-_HEDGE = re.compile(
-    r"\b(?:maybe|perhaps|possibly|potentially|not sure|might|consider (?:\w+ing|whether|if|an?)|think about"
-    r"|if we have time|if time permits|tbd)\b",
-    re.IGNORECASE,
+    r"\b(?:still|yet|currently|(?:right|for) now|at the moment|future|eventually|later|next time|going forward"
+    r"|ideally)\b"
 )
 _CONDITION = re.compile(r"(?:if|(?:if and )?when (?:that|this))\b", re.IGNORECASE)
-_LABELLED = re.compile(r"\S+ \w+:")  # "Release dashboard: …"
-_REMEDY = re.compile(r"(?:[,;]| ->?) (?:so |please )?([a-z]+) (?:it|them)\b")
-_CHATTER = re.compile(
-    r"(?:chat|discuss|meet|talk|understand|acknowledge|point out|(?:accept|add|mention) that|run into"
-    r"|break(?! \w* ?(?:up"
-    r"|out|down|into))|(?:leave|pick|get) (?:it|this|that)|do (?:either|both)|target v?\d|(?:sync"
-    r"|follow) (?:up )?offline"
-    r"|(?:cancel|skip) (?:\w+ ){0,2}(?:meeting|call)|get (?:\w+ )?(?:feedback|input|people|eyes|sign-off|approval"
-    r"|consensus|agreement|back))(?!\w)"
+_AUTHORS_PLAN = re.compile(
+    r"\b(?:plan\w*|intend\w*|hop(?:e|ing)|would like|we should|still need|agreed)\b", re.IGNORECASE
 )
-_HOW_TO = re.compile(r"(?:if|when|to|for (?:more|example|details)|in this case|alternatively)\b.*, ", re.IGNORECASE)
-_NOT_A_TITLE = re.compile(
-    r"(?:(?:[{}]| = |</).*){2}| = .*\(|\b(?:from|off|to|on) (?:\w+ ){0,3}agenda\b|\blet (?:me|us) know\b|^\S+ (?:\d+"
-    r"|copyright .*|action|items?)$|^\S+ \d[\d./-]*(?:st|nd|rd|th)? "
-    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t?ember|ober)?(?: \d+)?$",
-    re.IGNORECASE,
-)
-_TO_THE_READER = re.compile(
-    r"\b(?:you|your|you're|yourself)\b|\bsay h(?:i|ello)\b|^(?:check out|check it|look at|find (?:out )?more"
-    r"|get (?:started|involved|in touch)|reach out|stop by|sign up|follow (?:the|these|us)|contact us|give it"
-    r"|consider (?:the"
-    r"|this|an?) "
-    r"|(?:download|watch|open|return|file|report|search|list|name|link|work|comment|order|group|model"
-    r"|stage|script|style|stream|index|map|flag|host|post|demo|get|look|agree)\b(?! (?:up|an? |the |into|out"
-    r"|rid|on \w+ing)))",
-    re.IGNORECASE,
-)
+_UNMISTAKABLE = re.compile(r"(?i:to-?do|fixme|action|follow)|\bAI[:(]")
+_MAY_BE_WORK = re.compile(r"\S\S (?:\S )*\S\S")  # two words at least
+_REMEDY = re.compile(r"(?:[,;]| ->?) (?:so |please )?([a-z]+) (?:[a-z]+ing )?(?:it|them)\b")
 
 
 def find_actions(text: str, listed: bool = False) -> list[Action]:
@@ -84,26 +60,26 @@ def find_actions(text: str, listed: bool = False) -> list[Action]:
 
 
 def read_sentence(sentence: str, setting: Setting) -> list[Action]:
-    if " " not in sentence and not setting.listed:
-        return []
     sentence = sentence[:_LONGEST_SENTENCE]
+    if not setting.listed and not _MAY_BE_WORK.search(sentence):
+        return []
     protected = protect(sentence)
     marked = unmark(protected)
     if marked.marker == "closed":
         return []
-    if marked.marker:
+    if marked.marker and not setting.is_notes and not _UNMISTAKABLE.search(protected[:24]):
+        return []  # In a changelog, "Bug 12:" and "Feature:" are done.
+    if marked.marker and not (marked.marker == "action" and setting.verb == "fix"):
         setting = _BY_MARKER[marked.marker]
     elif setting.floor == Strength.IMPLIED and _UNFINISHED_BUSINESS.search(protected.lower()):
-        setting = replace(setting, floor=Strength.FAINT)
+        setting = setting._replace(floor=Strength.FAINT)
     reading = _Reading(sentence, protected, marked, setting)
     actions = reading.assigned() or reading.commanded()
-    if setting.verb == "fix" and from_complaint(
-        marked.text
-    ):  # In a list of bugs, "X needs Y" is the bug, not the cure.
+    if setting.verb == "fix" and is_statement(marked.text):  # In a list of bugs, "X needs Y" is the bug, not the cure.
         actions = actions or reading.listed()
     actions = actions or list(reading.cued())
     if all(action.is_complaint for action in actions):
-        actions = reading.remedied() or actions or reading.listed()
+        actions = reading.remedied() or actions or reading.listed() or reading.described()
     if (
         marked.marker
         or setting.tentative
@@ -149,18 +125,13 @@ class _Reading:
         is_advice = self.setting.floor == Strength.FAINT and text.lower().startswith(("use a", "run the ", "try "))
         if not (reminder or self.setting.subject) and not is_command(text, self.setting.listed or is_advice):
             return []
-        if not self.setting.listed and (
-            _LABELLED.match(text) or _TO_THE_READER.search(text) or (opener and _HOW_TO.match(opener[0]))
-        ):
+        if instructs(text, opener[0] if opener else "", self.setting.listed):
             return []
-        if (
-            self.setting.verb == "fix"
-            and text.partition(" ")[0].lower() in NOUN_LIKE
-            and words_of(text)[1] not in DETERMINERS
-        ):
+        is_a_noun = text.partition(" ")[0].lower() in NOUN_LIKE or not is_verb(text.partition(" ")[0])
+        if self.setting.verb == "fix" and is_a_noun and not re.match("V[TJ]|.T", tagged(text).tags):
             return []
         phrase = phrasing.from_verb_phrase(text)
-        if phrase and not self.setting.listed and _CHATTER.match(phrase):
+        if phrase and not self.setting.listed and CHATTER.match(phrase):
             return []
         if self.setting.subject:
             phrase = from_requirement(self.setting.subject, mid_sentence(text)) or phrase
@@ -177,13 +148,11 @@ class _Reading:
         taken: list[Hit] = []
         is_supposed = text.startswith(("If ", "When ", "Unless ")) or text.endswith("?")
         for hit in hits(text, self.setting.floor):
+            if not (self.setting.is_notes or _AUTHORS_PLAN.search(hit.words)):
+                continue
             if is_supposed and (hit.cue.is_complaint or hit.cue.namer == "bug"):
                 continue
-            if (
-                not self.setting.listed
-                and hit.cue.strength < Strength.ASSIGNED
-                and _is_chatter(hit, text, self.setting)
-            ):
+            if not self.setting.listed and hit.cue.strength < Strength.ASSIGNED and is_chatter(hit, text, self.setting):
                 continue
             if not taken or (
                 hit.start > taken[-1].end + 8
@@ -222,7 +191,7 @@ class _Reading:
         if not remedy or not is_work_verb(remedy[1]) or not is_statement(self.marked.text[: remedy.start()]):
             return []
         phrase = self.marked.text[remedy.start(1) :]
-        if not self.setting.listed and (self.setting.floor > Strength.FAINT or _TO_THE_READER.search(self.marked.text)):
+        if not self.setting.listed and (self.setting.floor > Strength.FAINT or TO_THE_READER.search(self.marked.text)):
             return []
         return self._actions(phrase, (0, len(self.sentence)), "RECOMMENDED", Strength.STATED, "A fault and its remedy")
 
@@ -238,7 +207,20 @@ class _Reading:
         is_owned = is_person(self.marked.label or "") or owner_after(self.sentence)
         confidence = setting.confidence if has_verb or is_owned or setting.verb != "add" else "DEFAULT"
         actions = self._actions(phrase, (0, len(self.sentence)), confidence, Strength.IMPLIED, setting.reason)
-        return [replace(action, is_complaint=phrase.startswith("address ")) for action in actions]
+        is_complaint = setting.verb != "fix" and is_statement(self.marked.text)
+        return [replace(action, is_complaint=is_complaint) for action in actions]
+
+    def described(self) -> list[Action]:
+        """ "Workers retry forever"."""
+        text = self.marked.text
+        if self.setting.floor > Strength.IMPLIED or not reports_a_fault(text, strictly=not self.setting.faults):
+            return []
+        phrase = from_complaint(text)
+        strength = Strength.FAINT if self.setting.faults else Strength.IMPLIED
+        actions = (
+            self._actions(phrase, (0, len(self.sentence)), "DEFAULT", strength, "A reported fault") if phrase else []
+        )
+        return [replace(action, is_complaint=True) for action in actions]
 
     def as_marked(self, action: Action) -> Action:
         if self.setting.tentative:
@@ -258,19 +240,19 @@ class _Reading:
         owner: str | None = None,
     ) -> list[Action]:
         clause = self.protected[span[0] : span[1]]
-        if confidence != "ALTERNATIVE" and (doubt := _doubt(clause, phrase)):
+        if confidence != "ALTERNATIVE" and (doubt := doubt_in(clause, phrase)):
             confidence, reason = "ALTERNATIVE", doubt
         label = self.marked.label
         named = label if label and is_person(label) and self.setting.confidence == "RECOMMENDED" else None
         owner = owner or self.marked.owner or named or owner_after(self.sentence)
         parts = parts_of(phrase, self.setting.listed)
-        topic = self.marked.topic if re.search(r"\w[._]\w|`", self.marked.topic or "") else None
+        topic = self.marked.topic if self.marked.topic and is_topic(self.marked.topic) else None
         actions = []
         for place, part in enumerate(parts):
-            name = title_from(part.replace(f"({owner})", "") if owner else part)
-            if (" " not in name and name.isascii()) or _NOT_A_TITLE.search(protect(name)):
+            name = title_from(part.replace(protect(f"({owner})"), "") if owner else part)
+            if not is_a_title(name):
                 continue
-            if topic and reveal(topic).lower() not in name.lower():
+            if topic and topic != owner and not stems(reveal(topic)) & stems(name):
                 name = with_topic(name, reveal(topic))
             words = self._clause_of(parts, place, span) if len(parts) > 1 else self.sentence[span[0] : span[1]]
             actions.append(
@@ -287,22 +269,4 @@ class _Reading:
         return self.sentence[self.protected.rfind(" ", 0, at - 1) + 1 if place else span[0] : at + len(tail)]
 
 
-def _is_chatter(hit: Hit, sentence: str, setting: Setting) -> bool:
-    """Talk about talking, or the price of something that nobody has chosen: "If it moves, we need a proxy"."""
-    is_consequence = setting.floor > Strength.FAINT and sentence.startswith("If ") and "need" in hit.cue.reason
-    return is_consequence or _CHATTER.match(hit.phrase) is not None
-
-
 _NEW_CLAUSE = re.compile(r"(?:[;,]|\b(?:and|also|so|but|then)|[-–—]) $")
-
-
-def _doubt(clause: str, phrase: str) -> str | None:
-    if clause.partition("; ")[0].rstrip().endswith("?") and not re.search(
-        r"\b(?:can|could) (?:you|someone|somebody|anyone)\b", clause, re.IGNORECASE
-    ):
-        return "Asked as a question"
-    lead = clause[: max(0, len(clause) - len(phrase)) + 16]
-    hedge = _HEDGE.search(lead) or re.search(
-        r"\b(?:maybe|perhaps|if we have time|if time permits)[.!)]*$", reveal(clause[-24:]), re.IGNORECASE
-    )
-    return f'Tentative ("{hedge[0].lower().rstrip(".")}")' if hedge else None

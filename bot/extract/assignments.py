@@ -9,7 +9,8 @@ from bot.extract.setting import Setting
 from bot.extract.verbs import HUMAN, is_past, is_verb, is_work_verb
 
 _ASSIGNED = re.compile(
-    rf"(?:^|(?<=[,;:.-] )|(?<=\band ))\[?({PEOPLE}|^[a-z][\w-]+(?= to )|[Ss]omeone|(?:[Tt]he )?\w+ team)\]? (to|will"
+    rf"(?:^|(?<=[,;:.-] )|(?<=\band ))\[?({PEOPLE}|^[a-z][\w-]+(?= to )|[Ss]omeone|[Ee]veryone"
+    rf"|(?:[Tt]he )?\w+ team)\]? (to|will"
     r"|(?:is|are) going to|is to|should|needs to|can you|please|(?:plans|wants|intends|hopes|would like|is planning) to"
     r"|is planning on) "
 )
@@ -27,10 +28,10 @@ def assignments(text: str, setting: Setting) -> list[tuple[re.Match[str], str]]:
         rest = text[match.end() :]
         if (match[2], rest[:3]) == ("will", "be ") or match[2].endswith(" on"):
             rest = phrasing.from_gerund(rest.removeprefix("be ")) or rest
-        verb = rest.partition(" ")[0]
+        verb = rest.partition(" ")[0].rstrip(".")
         if not _is_assignment(setting, match[1], match[2], verb, text[: match.start()]):
             continue
-        if phrase := phrasing.from_verb_phrase(rest):
+        if phrase := phrasing.from_verb_phrase(rest) or (found and verb):  # "…, Lee to review" only ends the one before
             found.append((match, phrase))
     return found
 
@@ -38,9 +39,11 @@ def assignments(text: str, setting: Setting) -> list[tuple[re.Match[str], str]]:
 def _is_assignment(setting: Setting, who: str, link: str, verb: str, before: str) -> bool:
     if who.startswith("@"):
         return True
-    if who.islower() and " " not in who and who != "someone":
+    if not setting.is_notes:
+        return False
+    if who.islower() and " " not in who and who not in ("someone", "everyone"):
         return setting.listed and verb in HUMAN and is_person(who.title())
-    if not (is_person(who) or who.lower().endswith(("someone", " team"))) or not verb.islower():
+    if not (is_person(who) or who.lower().endswith(("someone", "everyone", " team"))) or not verb.islower():
         return False
     if link == "to":
         return (is_verb(verb) and not who.endswith("s") | is_past(who)) or (

@@ -7,6 +7,7 @@ from bot.extract.grammar import stems
 from bot.extract.pronouns import dangles, is_vague
 from bot.extract.proposal import Action, Strength
 
+OWN_BULLET = re.compile(r"(?:\*+|->|\(?[a-z\d][.)]) ")
 _NEW_TOPIC = re.compile(
     r"\b(?:also|another|additionally|in addition|finally|separately|as well|too|second(?:ly)?|third|lastly|next|then"
     r"|plus|other)\b",
@@ -39,7 +40,7 @@ def is_withdrawn(sentence: str, within: int = 40) -> bool:
 
 def merged(first: Action, second: Action, distance: int, in_one_entry: bool) -> Action | None:
     """One action for both, if the second, `distance` sentences later, only goes on about the first."""
-    if distance == 0 or second.strength == Strength.ASSIGNED:
+    if distance == 0 or second.strength == Strength.ASSIGNED or OWN_BULLET.match(second.sentence):
         return None
     kept = _kept(first, second, distance, in_one_entry)
     both = f"{first.clause} {second.clause}"
@@ -62,8 +63,11 @@ def _kept(first: Action, second: Action, distance: int, in_one_entry: bool) -> A
     if first.is_complaint and not second.is_complaint and distance <= 2 and second.strength >= Strength.IMPLIED:
         related = stems(first.sentence) & stems(second.sentence)
         return second if in_one_entry or related or first.strength == Strength.FAINT else None
+    if second.is_complaint and distance == 1 and first.name.startswith("Fix the "):
+        return first  # its cause, or another symptom
     if in_one_entry:
         return second if first.strength == Strength.FAINT < second.strength else first
-    if second.confidence == "ALTERNATIVE" and distance < 3 and not _ANOTHER_IDEA.match(second.sentence):
+    is_its_own = _ANOTHER_IDEA.match(second.sentence) or second.sentence.lower().startswith(second.name.lower()[:8])
+    if second.confidence == "ALTERNATIVE" and distance < 3 and not is_its_own:
         return first
     return first if second.strength == Strength.FAINT and distance == 1 else None

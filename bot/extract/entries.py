@@ -3,6 +3,7 @@
 import re
 
 from bot.extract import faults, phrasing
+from bot.extract.clauses import AUXILIARIES
 from bot.extract.data import word_list
 from bot.extract.grammar import (
     PRONOUNS,
@@ -16,7 +17,8 @@ from bot.extract.markers import Marked, is_person
 from bot.extract.questions import from_question
 from bot.extract.requirements import from_requirement
 from bot.extract.setting import Setting
-from bot.extract.verbs import base_form, is_past
+from bot.extract.tagging import tagged, usual_tags
+from bot.extract.verbs import IDLE, base_form, is_past
 
 OPENERS = re.compile(
     r"(?:(?:also|and|but|so|then|next|finally|lastly|first|second|third|please|pls|plus|oh|ok|okay|yes|yeah|just|now"
@@ -28,7 +30,8 @@ OPENERS = re.compile(
     r"|(?:if|when|whenever|once|after|before|for|in|on|as|to|while) [^,]{1,80}, (?!and |or ))+",
     re.IGNORECASE,
 )
-_MISBEHAVES = re.compile(r"^fix (?!.* (?:being|needing) )| (?:not|unable|ignored|lost|off|wrong\w*|incorrect\w*)\b")
+_NOTE_DOWN = re.compile(r"note (?:in|it|down|the) ", re.IGNORECASE)
+_FIRM = re.compile(r" (?:will|should|must|(?:is|are) going to) ")
 _ABSENT = re.compile(r"no (?:way to|support|(?:\S+ ){1,2}for) ", re.IGNORECASE)
 _LAST_LATIN = "\u024f"
 _ADJECTIVES_TOO = word_list("adjectives_too")
@@ -38,10 +41,14 @@ def entry_phrase(marked: Marked, setting: Setting) -> str | None:
     text = OPENERS.sub("", marked.text, 1) if OPENERS.match(marked.text) else marked.text
     first = (words_of(text[:60]) or ["none"])[0]
     if (
-        first in ("none", "n/a", "nothing", "tbd", "see", "thanks", "todo", "not")
+        first in ("none", "n/a", "nothing", "tbd", "thanks", "todo", "not")
+        or (first == "see" and not re.match(r"see (?:if|whether|where|how|what|why) ", text, re.IGNORECASE))
         or (first == "no" and setting.verb != "fix" and not _ABSENT.match(text))
+        or (text.endswith(":") and " " not in text)
         or reveal(first).startswith(("http", "<http"))
     ):
+        return None
+    if setting.verb == "fix" and re.search(r"\bplease\b", text):
         return None
     if first[0] > _LAST_LATIN and first[0].isalpha():  # An English verb would not suit it.
         return text
@@ -50,48 +57,71 @@ def entry_phrase(marked: Marked, setting: Setting) -> str | None:
         return question
     if first in ("what", "why", "who") or (first == "how" and text.endswith("?")):
         return None
-    if setting.verb == "fix" and (complaint := faults.from_complaint(text)):
+    is_bug = setting.verb == "fix" or (is_assigned and faults.reports_a_fault(text, strictly=True))
+    if is_bug and (complaint := faults.from_complaint(text)):
         return complaint
+    if re.match(r"how to |how .*\w$", text, re.IGNORECASE):
+        return f"document {mid_sentence(text)}"
+    if first in ("see", "try") or _NOTE_DOWN.match(text):
+        return phrasing.from_verb_phrase(mid_sentence(text))
+    if first == "be" and tagged(text).tags[1:2] in ("J", "R"):
+        return from_requirement("it", mid_sentence(text))
     if first in ("don't", "never", "be", "keep") or (first == "only" and is_command(text[5:], among_work=True)):
         return text if is_assigned else None
     if marked.topic and not (is_assigned and is_person(marked.topic)):
         if re.match(r"(?:this|it|there|we)\b.{0,30}\b(?:no|not)\b", text, re.IGNORECASE):
             return None
-        return phrasing.from_entry(marked.topic, setting.verb)
+        return _from_labelled(marked.topic, text, setting.verb)
     if wish := re.match(r"it (?:should|must|needs to) ", text, re.IGNORECASE):
         return from_requirement("it", text[wish.end() :])
     if is_statement(text):
-        if setting.verb == "fix" and first in ("i", "we", "these", "you"):
-            return None
-        return (
-            f"fix the bug where {mid_sentence(text)}"
-            if setting.verb == "fix"
-            else _from_statement(text)
-            if is_assigned
-            else None
-        )
-    is_report = is_past(first) and first not in _ADJECTIVES_TOO and setting.verb != "fix" and base_form(first)
+        if setting.verb == "fix":
+            return faults.from_report(text) if first in ("it", "there") else None
+        return _from_statement(text) if is_assigned else _from_outcome(text)
+    is_report = is_past(first) and setting.verb != "fix" and base_form(first) and not _is_attribute(first, text)
     is_sentence = first in ("the", "this", "these", "if", "when") and text.endswith(".") and not is_assigned
     is_description = first.endswith("s") and base_form(first) and words_of(text[:80])[1:2] in (["the"], ["a"], ["an"])
-    if is_report or is_sentence or is_description:
+    if is_report or is_sentence or is_description or (first in IDLE and tagged(text).tags[0] == "V"):
         return None
     is_choice = text.endswith("?") and re.search(" (?:rather than|instead of|or|vs) ", text)
     return phrasing.from_entry(text, "consider" if is_choice else setting.verb)
 
 
+def _from_outcome(text: str) -> str | None:
+    """An entry written as its result: "The compiler will emit a message"."""
+    modal = _FIRM.search(text)
+    subject = text[: modal.start()] if modal else ""
+    if not modal or "," in subject or subject.partition(" ")[0].lower() in PRONOUNS or is_statement(subject):
+        return None
+    return from_requirement(subject, text[modal.end() :])
+
+
 def _from_statement(text: str) -> str | None:
-    """An action item written as its result ("The compiler will emit a message"), or as what is wrong now."""
+    """An action item written as a promise, as its result, or as what is wrong now."""
     if ours := re.match(r"(?:we|you|i)(?:'ll| will)? ", text, re.IGNORECASE):
         return phrasing.from_verb_phrase(text[ours.end() :]) if is_command(text[ours.end() :]) else None
-    if modal := re.search(r" (?:will|should|must|would|could|can|may|might) ", text):
-        subject = text[: modal.start()]
-        is_firm = modal[0] in (" will ", " should ", " must ") and subject.partition(" ")[0].lower() not in PRONOUNS
-        return from_requirement(subject, text[modal.end() :]) if is_firm and "," not in subject else None
-    if re.search(r"\b(?:was|were|did|had|done|fine|ready|good)\b", text):
+    if re.search(", (?:but )?(?:it )?should ", text):
+        return faults.from_report(text)
+    if _FIRM.search(text) or re.search(r" (?:would|could|can|may|might) ", text):
+        return _from_outcome(text)
+    if re.search(r"\b(?:was|were|did|had|done|fine|ready|good|stays?|remains?)\b", text):
         return None
-    complaint = faults.from_complaint(text)
-    if complaint is None and (words_of(text[:40]) or ["it"])[0] not in PRONOUNS:
-        return f"fix the problem that {mid_sentence(text)}"
-    if complaint and not _MISBEHAVES.search(complaint):
-        return "address" + complaint.removeprefix("fix")
-    return complaint
+    if words_of(text[:40])[0] in PRONOUNS | AUXILIARIES:
+        return None
+    if faults.reports_a_fault(text, strictly=False):
+        return faults.from_complaint(text)
+    return None if re.search(r" (?:is|are) (?!still )", text) and text.endswith(".") else text
+
+
+def _is_attribute(participle: str, text: str) -> bool:
+    """ "Signed releases", unlike "Signed the release"."""
+    is_coined = participle.endswith(("ized", "ised")) or "-" in participle or usual_tags(participle)[:1] == "J"
+    return (participle in _ADJECTIVES_TOO or is_coined) and tagged(text).tags[1:2] in ("N", "J", "G")
+
+
+def _from_labelled(label: str, text: str, verb: str) -> str | None:
+    """ "Dark mode: follows the system" is named by its label, and "export.py: CSV support" by what follows."""
+    is_place = " " not in label or re.search(r"\d$", label) is not None
+    if not is_place or " " not in text or (is_statement(text) and verb != "fix"):
+        return phrasing.from_entry(label, verb) if text else None
+    return text if is_command(text, among_work=True) else phrasing.from_entry(text, verb)

@@ -1,9 +1,14 @@
 """Bugs and gaps, which people report without asking for anything: "export crashes", "there is no retry"."""
 
 import re
+from bisect import bisect_left
 
-from bot.extract.grammar import PRONOUNS, mid_sentence, words_of
+from bot.extract.clauses import AUXILIARIES, NOUN_PHRASE, main_verb
+from bot.extract.data import load_table
+from bot.extract.grammar import PRONOUNS, mid_sentence
 from bot.extract.phrasing import from_noun_phrase, joined
+from bot.extract.tagging import tagged
+from bot.extract.titles import REPORTED
 from bot.extract.verbs import base_form, gerund, is_past, without_third_person
 
 _REMEDIES = {
@@ -35,14 +40,11 @@ BROKEN_STATES = (
     "broken|flaky|buggy|wrong|incorrect|unreliable|unusable|inconsistent|corrupted|misaligned|fragile|brittle"
 )
 _LONGEST_SUBJECT = 7  # words; after more, a reader has lost the "Fix" by the time the gerund comes
-_AUXILIARY = re.compile(
-    r" (?=(?:is|are|isn't|aren't|does not|do not|doesn't|don't|can't|cannot|won't|never|no longer|keeps?) )"
-)
-_MAIN_VERB = re.compile(
-    r" (?:still |sometimes |often |always )?(?=(?:[a-z]{3,}[^s\W]s|crash|break|cause|show|return|need) (?:the|an?|to"
-    r"|when|after|twice|all|too|out) "
-    r"|gets? \w+ed |(?<!memory )(?:crash|fail|hang|break|freeze|leak)e?s\b)"
-)
+_SIGNS = {name: re.compile(rf"\b(?:{words})(?![\w-])") for name, words in load_table("faults").items()}
+_PRESENT = ("is", "are", "isn't", "aren't", "does", "do", "doesn't", "don't", "has", "have", "can't", "cannot")
+_NEGATED = re.compile(r"(?:is|are|does|do)(?:n't| not) ")
+_ASIDE = re.compile(r"\b(?:if|so|because|which|that|to avoid|to prevent|or|can|may)\b")
+_DROPPED = re.compile(r"(?: (?:still|currently|also|just|now|apparently))+$")
 
 
 def from_state(subject: str, state: str, rest: str) -> str:
@@ -51,6 +53,7 @@ def from_state(subject: str, state: str, rest: str) -> str:
     if state == "missing" and re.match(r" (?!from|in |on |for |when|and|but|so|because|[-(])\S", rest):
         return joined("add", rest[1:], "to", subject)
     rest = rest if re.match(r" (?:on|in|for|when|with|after|from) ", rest) else ""
+    subject = re.sub("^some ", f"the {state} " if state in _REMEDIES and " " not in state else "the ", subject)
     if state in _REMEDIES:
         return f"{_REMEDIES[state]} {subject}{re.sub('^ from', ' to', rest)}"
     article = re.match(r"(?:the|our|some|all|several|many) ", subject)
@@ -61,6 +64,8 @@ def from_state(subject: str, state: str, rest: str) -> str:
 def from_misbehaviour(subject: str, predicate: str) -> str:
     """ "Export" "crashes on empty files"; "login" "doesn't work"."""
     subject = mid_sentence(subject)
+    if subject.partition(" ")[0].endswith("ing") and subject.count(" ") > 1:
+        return from_report(f"{subject} {predicate}")
     if unable := re.match(r"(?:can't|cannot|can no longer|(?:is|are) (?:unable|not able) to) (.+)", predicate):
         return f"fix {subject} being unable to {unable[1]}"
     if negated := re.match(
@@ -74,18 +79,47 @@ def from_misbehaviour(subject: str, predicate: str) -> str:
     return f"fix {subject} " + re.sub(r"^[a-z]+", lambda verb: gerund(without_third_person(verb[0])), predicate)
 
 
+def reports_a_fault(sentence: str, strictly: bool) -> bool:
+    """Whether it says that something misbehaves now. Not `strictly`, any "not" or "only" will do."""
+    lowered = sentence[:300].lower()
+    sign = _SIGNS["sure"].search(lowered) or (not strictly and _SIGNS["possible"].search(lowered))
+    if not sign or sentence.count(" ") < 2 or sentence.endswith(("?", ":")) or _SIGNS["harmless"].search(lowered):
+        return False
+    said = tagged(sentence[:300])
+    verb = main_verb(said)
+    if not verb or said.tags[0] == "S" or said.words[verb : verb + 2] == ("is", "to"):
+        return False
+    is_now = said.words[verb] in _PRESENT or not (said.words[verb] in AUXILIARIES or is_past(said.words[verb]))
+    if not strictly:
+        return is_now or said.words[verb] in ("may", "can", "won't")
+    is_about_a_thing = not re.search("[OS,]|^R", said.tags[:verb]) and said.words[0] not in (
+        "this",
+        "that",
+        "these",
+        "no",
+    )
+    is_about_a_thing &= "F" not in said.tags[verb + 1 : bisect_left(said.starts, sign.start())]
+    return is_now and is_about_a_thing and not _ASIDE.search(lowered, 0, sign.start())
+
+
 def from_complaint(statement: str) -> str | None:
     """Any statement that is known to describe a bug."""
-    verb = _AUXILIARY.search(statement) or _MAIN_VERB.search(statement)
-    if not verb or not verb.start() or words_of(statement[:40])[0] in PRONOUNS:
+    said = tagged(statement[:300])
+    verb = main_verb(said)
+    if not verb or said.words[0] in PRONOUNS or not re.search("[NGO]", said.tags[:verb]):
         return None
-    if re.search(r"(?i)\b(?:when|whenever|if|after|while|where|that|because) |,", statement[: verb.end()]):
-        return None  # That verb belongs to an inner clause: "Crash when the window is resized".
-    if statement.count(" ", 0, verb.start()) >= _LONGEST_SUBJECT or re.match(
-        r"\w+ (?:still )?to ", statement[verb.end() :]
-    ):
-        return None
-    return from_misbehaviour(statement[: verb.start()], statement[verb.end() :])
+    subject, predicate = _DROPPED.sub("", said.between(0, verb)), statement[said.starts[verb] :]
+    is_plain = verb < _LONGEST_SUBJECT and re.fullmatch(rf"G?(?:I?{NOUN_PHRASE.pattern}\(?)+R*", said.tags[:verb])
+    has_a_gerund = _NEGATED.match(predicate) or not (said.words[verb] in AUXILIARIES or is_past(said.words[verb]))
+    is_compound = re.search("CR?F", said.tags[verb:]) or re.match(r"needs?|seems?|appears?|(?:\w+ ){1,2}to ", predicate)
+    if is_plain and has_a_gerund and not is_compound and "G" not in said.tags[:1] and said.words[verb - 1] != "never":
+        return from_misbehaviour(subject, predicate)
+    return from_report(statement)
+
+
+def from_report(statement: str) -> str:
+    """The author's own sentence, which `title_from` keeps whole as far as it can."""
+    return REPORTED + mid_sentence(statement)
 
 
 def from_gap(subject: str, verb: str, rest: str) -> str | None:
@@ -103,7 +137,7 @@ def from_gap(subject: str, verb: str, rest: str) -> str | None:
 
 def from_shortfall(subject: str, rest: str) -> str | None:
     """ "Backups" are not "encrypted", or not "visible"."""
-    quality, _, tail = rest.partition(" ")
+    quality, _, tail = re.split(",? (?:except|other than|unless) ", rest)[0].partition(" ")
     quality = quality.rstrip(".,;")
     if is_past(quality) and (verb := base_form(quality)):
         return (

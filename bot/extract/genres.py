@@ -1,79 +1,82 @@
-"""What a text is, where no heading says so: a changelog, a manual, or a bare list of things to do."""
+"""Whether text is notes at all, or a manual or a changelog, whose commands and rules are nobody's work.
 
+A logistic regression (training/notes/genres.py) reads each run of sections.
+"""
+
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Literal
 
-from bot.extract.grammar import is_command
-from bot.extract.verbs import is_past
+from bot.extract.data import load_rows
 from bot.text.blocks import Block
 
-YEAR = re.compile(r"\b(?:19|20)\d\d\b")
-_VERSION = re.compile(r"(?!^\d\.\d [a-z])(?:^|[\s\[])v?\d+\.\d+(?:\.\d+|\.x)?\b", re.IGNORECASE)
-_CREDIT = re.compile(
-    r"(?:#\d+|@[\w-]+|\b[0-9a-f]{7,10})\)?\.?$|^(?:bugfix|enhancement|change|fix|enh|chg|sec) #\d+", re.IGNORECASE
-)
-_COMMIT = re.compile(r"\((?=[a-f]*\d)[0-9a-f]{7,12}\)|by @[\w-]+ in (?:#\d|http)")
-_TEACHES = re.compile(
-    r"(?<!can )(?<!could )(?<!thank )\byour?\b|\b(?:note that|for example|as follows|the following|by default|must)\b"
-)
-_DELIBERATES = re.compile(r"\b(?:we|i|our|let's|todo|maybe|bugs?|fix)\b|(?<!\S)@\w")
-_GUIDE_TITLE = re.compile(
-    r"^\w+ing (?:an?|the|your|to|with) |^`|^(?:Class|Event|Step \d)|(?i:\bguide(?:lines)?$|\bapi$)"
-)
-_SAMPLE = 20_000  # characters
+Genre = Literal["manual", "reference", "history"]  # a reference is a manual beyond doubt
+GENRES: tuple[Genre, ...] = ("manual", "history")
+SCALE = 100
+_SURE = 0.0  # log-odds
+_CERTAIN = 2.0
+_SHORTEST_RUN = 1_200  # characters
+_LONGEST_SAMPLE = 3_000
+_WORD = re.compile(r"[a-z]+(?:'[a-z]+)?|\?")
+_SHAPES = {
+    name: re.compile(pattern, re.MULTILINE)
+    for name, pattern in {
+        "version first": r"^\W{0,6}(?:\S+ ){0,3}[(\[]?v?\d+\.\d+\S*(?:$| [-(\d])",
+        "version and date": r"\d\.\d+\b.{0,40}\b(?:19|20)\d\d\b|\b(?:19|20)\d\d\b.{0,16}\d\.\d",
+        "credit": r"(?:#\d+|@[\w-]+|/pull/\d+|\b(?=[a-f]*\d)[0-9a-f]{7,10})\)?\.?$",
+        "address": r"\w@\w+\.\w",
+        "file first": r"^\W{0,2}[\w/-]+\.\w+(?: \(.{1,40}\))?:",
+        "past first": r"^\W{0,2}(?:added|fixed|removed|changed|updated|improved|bumped)\b",
+    }.items()
+}
 
 
-def is_manual(blocks: Sequence[Block]) -> bool:
-    """Whether it teaches a reader, so that its commands and rules are not the authors' work."""
-    prose = " ".join(block.text for block in blocks if block.kind != "code")[:_SAMPLE].lower()
-    signs = len(_TEACHES.findall(prose)) + sum(
-        block.kind == "code" or 2 * (block.kind == "heading" and bool(_GUIDE_TITLE.search(block.text[:100])))
-        for block in blocks[:200]
-    )
-    return signs >= 2 and signs > len(_DELIBERATES.findall(prose))
-
-
-def task_lists(blocks: Sequence[Block]) -> set[tuple[str, ...]]:
-    """The sections where most entries are commands, which makes the others work as well."""
-    entries: dict[tuple[str, ...], list[Block]] = {}
-    parents = {block.parent for block in blocks}
-    for index, block in enumerate(blocks):
-        if block.kind == "item" and block.parent is None and index not in parents:
-            entries.setdefault(block.headings, []).append(block)
-    return {
-        headings
-        for headings, section in entries.items()
-        if len(section) > 3 and sum(is_command(block.text) for block in section[:8]) >= min(3, len(section) / 2)
-    }
-
-
-def history_sections(blocks: Sequence[Block]) -> set[tuple[str, ...]]:
-    """The sections of a changelog: under a released version, or mostly in the past tense or credited to a change."""
-    entries: dict[tuple[str, ...], list[Block]] = {}
-    for block in blocks:
-        entries.setdefault(block.headings, []).append(block)
-    found = set()
-    for headings, section in entries.items():
-        if sum(bool(_COMMIT.search(block.text[-60:])) for block in section) * 2 > len(section):
-            found.add(headings)
-        version = next((heading for heading in headings if _VERSION.search(heading[:60])), None)
-        if version is None or any(
-            re.search(
-                r"road ?map|plan|to-?do|next|future|upcoming|target|due|goals|action|meeting|retro",
-                heading,
-                re.IGNORECASE,
-            )
-            for heading in headings
-        ):
-            continue
-        items = [block.text for block in section if block.kind == "item" and block.ticked is None]
-        recorded = sum(
-            bool(_CREDIT.search(text[-40:]) or _CREDIT.match(text) or is_past(text.partition(" ")[0])) for text in items
-        )
-        if (
-            YEAR.search(version)
-            or recorded * 4 > len(items)
-            or (items and re.fullmatch(r"\W*(?:v|version |release )?[\d.]+\W*", version, re.IGNORECASE))
-        ):
-            found.add(headings)
+def genres(blocks: Sequence[Block]) -> list[Genre | None]:
+    """One for each block; None for notes."""
+    runs = list(_runs(blocks))
+    scores = [_scores(terms(run)) for run in runs]
+    overall = [sum(column) / len(runs) for column in zip(*scores, strict=True)]
+    found: list[Genre | None] = []
+    for run, own in zip(runs, scores, strict=True):
+        odds, genre = max(((near + far) / 2, genre) for near, far, genre in zip(own, overall, GENRES, strict=True))
+        genre = "reference" if genre == "manual" and odds > _CERTAIN else genre
+        found += [genre if odds > _SURE else None] * len(run)
     return found
+
+
+def terms(blocks: Sequence[Block]) -> set[str]:
+    """Its words, the words of its headings, and the shapes of its lines. Bullets and other markup count for little."""
+    blocks = blocks[:60]
+    prose = "\n".join(block.text for block in blocks if block.kind != "code")[:_LONGEST_SAMPLE].lower()
+    whole = "\n".join(block.text[:600] for block in blocks)[:_LONGEST_SAMPLE].lower()
+    found = set(_WORD.findall(prose.replace("’", "'")))
+    found.update(f"^{word}" for word in _WORD.findall(whole.partition("\n")[0][:60]))
+    found.update(
+        f"<{name} {count}>" for name, shape in _SHAPES.items() for count in range(len(shape.findall(whole)[:3]))
+    )
+    found.update(f"<code {count}>" for count in range(min(2, sum(block.kind == "code" for block in blocks))))
+    return found
+
+
+def _runs(blocks: Sequence[Block]) -> Iterator[Sequence[Block]]:
+    start, length, left = 0, 0, sum(len(block.text) for block in blocks)
+    for index, block in enumerate(blocks):
+        if block.kind == "heading" and min(length, left * 2) > _SHORTEST_RUN:
+            yield blocks[start:index]
+            start, length = index, 0
+        length, left = length + len(block.text), left - len(block.text)
+    yield blocks[start:]
+
+
+def _scores(found: set[str]) -> list[float]:
+    table = _weights()
+    rows = [table[term] for term in found & table.keys()]
+    sums = [sum(row[column] for row in rows) / math.sqrt(len(rows) + 1) for column in range(len(GENRES))]
+    return [(total + bias) / SCALE for total, bias in zip(sums, table["<bias>"], strict=True)]
+
+
+@cache
+def _weights() -> dict[str, tuple[int, ...]]:
+    return {term: tuple(map(int, row.split())) for term, row in load_rows("genres").items()}

@@ -2,25 +2,31 @@
 
 import re
 
+from bot.extract.clauses import AUXILIARIES, TAKES_A_CLAUSE, is_surely_finite, main_verb
 from bot.extract.data import word_list
+from bot.extract.tagging import is_name, tagged, usual_tags
 from bot.extract.verbs import NOUN_LIKE, base_form, is_past, is_verb, is_work_verb
 
 DETERMINERS = word_list("determiners")
 PREPOSITIONS = word_list("prepositions")
 PRONOUNS = word_list("pronouns")
-AUXILIARIES = word_list("auxiliaries")
 FUNCTION_WORDS = DETERMINERS | PREPOSITIONS | PRONOUNS | AUXILIARIES | word_list("function_words")
 _SUBORDINATORS = word_list("subordinators")
 _OBJECTS = ("the", "a", "an", "our", "all", "it", "them", "up")
 _OPENS_AN_OBJECT = DETERMINERS - {"that", "this", "each", "every"}
-_TAKES_A_CLAUSE = word_list("takes_a_clause")
-_ONLY_VERBS = word_list("only_verbs")
-_COMPOUND_NOUNS = word_list("compound_nouns")
+_OPENS_NO_REQUEST = word_list("opens_no_request")
+_OPENS_NO_SUBJECT = PREPOSITIONS | AUXILIARIES | word_list("opens_no_subject")
+_MAY_BE_A_SERIES = re.compile(r"(?:[^\s,]+(?: [^\s,]+){0,2}, )+(?:[^\s,]+ ){0,3}(?:and|or)(?: \S+){1,4} ?")
+_ENDS_NO_SUBJECT = FUNCTION_WORDS - {"it", "them"}
+_LOOKS_FOR = ("check", "plan", "look", "search", "push", "test", "scan")
+_RELEASE = re.compile(r"\w+ v?\d+\.\d\S*(?: ?[-–:(]|$)")
+COMPOUND_NOUNS = word_list("compound_nouns")
 PROPER_NAMES = word_list("proper_names")
 _OPAQUE = re.compile(
-    r"`[^`]{1,200}`|https?://[^\s)>\]]*[^\s)>\].,;:!?]|(?<!\S)\([^()]{1,300}\)|(?<!\w)[\"“][^\"“”]{1,80}[\"”]"
+    r"\{\{[^{}]{1,80}\}\}|"
+    r"`[^`]{1,200}`|https?://[^\s)>\]]*[^\s)>\].,;:!?]|\([^()]{1,300}\)|(?<!\w)[\"“][^\"“”]{1,80}[\"”]"
 )
-_MAY_BE_OPAQUE = re.compile(r"[`/(\"“]")
+_MAY_BE_OPAQUE = re.compile(r"[`/({\"“]")
 _PRIVATE = 0xF0000
 _HIDE = {code: _PRIVATE + code for code in range(32, 127)}
 _SHOW = {hidden: code for code, hidden in _HIDE.items()}
@@ -40,7 +46,7 @@ _OPENING_ADVERBS = re.compile(
     r"(?:(?:also|and|or|ideally|maybe|perhaps|probably|currently|right now|now|today|eventually|additionally|similarly"
     r"|likewise|alternatively|however|still|yes|"
     r"in general|first|second|third|in the future|going forward|unfortunately|notably|finally|oh|btw|plus"
-    r"|at the moment|for example),? )+",
+    r"|at the moment|for example|generally|basically|so|of course|i think|again),? )+",
     re.IGNORECASE,
 )
 _CLOSING_ADVERBS = re.compile(
@@ -76,36 +82,9 @@ def stems(text: str) -> frozenset[str]:
 
 def is_statement(text: str) -> bool:
     """Whether the main clause has a subject and a verb of its own, unlike a noun phrase or a command."""
-    words = [*words_of(text[:240]), ""]
-    if words[0] in ("we", "i", "it", "they", "you", "there", "he", "she"):
+    if text[:6].lower().startswith(("we ", "i ", "it ", "they ", "you ", "there ", "he ", "she ")):
         return True
-    for place, word in enumerate(words[:-1]):
-        before, after = words[place - 1] if place else "", words[place + 1]
-        if word in AUXILIARIES:
-            return before != "to"
-        if not place or before in DETERMINERS or before in PREPOSITIONS:
-            continue
-        if word in _ONLY_VERBS or (word in ("need", "seem", "tend", "fail") and after == "to"):
-            return True
-        if after in ("the", "a", "an", "only") and place > 1 and is_plural(word) and not is_verb(words[0]):
-            return True
-        if word == "never" or (place == 1 and before[0] == "`" and _is_third_person(word, after)):
-            return True
-        if word in _SUBORDINATORS or word in (":", ";", "-") or (word == "to" and is_verb(after)):
-            return False
-        if after in _OPENS_AN_OBJECT and before not in ("and", "or", ",") and (base := base_form(word)):
-            plural_subject = base == word and (words[0].endswith("s") or is_plural(before)) and not is_verb(words[0])
-            if plural_subject or is_past(word) or (base != word and word.endswith("s")):
-                return True
-    return False
-
-
-def _is_third_person(word: str, after: str) -> bool:
-    return (
-        word.isalpha()
-        and is_plural(word)
-        and (after in DETERMINERS or (after.isalpha() and after not in FUNCTION_WORDS))
-    )
+    return " " in text and main_verb(tagged(protect(text[:300]))) is not None
 
 
 def is_plural(thing: str) -> bool:
@@ -115,39 +94,45 @@ def is_plural(thing: str) -> bool:
 
 def is_command(text: str, among_work: bool = False) -> bool:
     """Whether it starts with an imperative. `among_work` gives a doubtful one the benefit."""
-    words = words_of(text[:200].partition("; ")[0])
-    if len(words) < 2 or f"{words[0]}_{words[1]}" in _COMPOUND_NOUNS:
+    text = text[:300]
+    words = words_of(text.partition("; ")[0][:100])
+    if len(words) < 2 or f"{words[0]}_{words[1]}" in COMPOUND_NOUNS:
         return False
     verb, second = words[0].split("/")[0], words[1]
-    if (verb, second) == ("back", "up"):
+    if (verb, second) == ("back", "up") or (among_work and verb == "do" and second in _OPENS_AN_OBJECT):
         return True
     if second in ("we", "i", "you"):
-        return verb in _TAKES_A_CLAUSE
-    if among_work and second in _OBJECTS and verb.isalpha() and verb not in FUNCTION_WORDS:
-        if AUXILIARIES & set(words[2:3]):
-            return False
-        return is_verb(verb) or not (verb.endswith(("s", "ed", "ing", "ly")) or is_past(verb) or is_statement(text))
-    if not (is_verb(verb) if among_work else is_work_verb(verb)) or second in AUXILIARIES or second in ("of", ",", ":"):
-        return (
-            second == "," and len(words) > 3 and is_work_verb(verb) and is_work_verb(words[2]) and verb not in NOUN_LIKE
-        )
-    if second == "and" and not is_work_verb(verb):
+        return verb in TAKES_A_CLAUSE
+    if second == ",":
+        return len(words) > 3 and is_work_verb(verb) and is_work_verb(words[2]) and verb not in NOUN_LIKE
+    if second in AUXILIARIES or second in ("of", ":") or (second == "and" and not is_work_verb(verb)):
         return False
+    if not (is_verb(verb) if among_work else is_work_verb(verb)):
+        return among_work and _is_unlisted_verb(verb, second, text)
     if second in DETERMINERS or second in ("up", "out", "into", "it", "them", "whether", "how", "if", "sure", "down"):
-        return True
+        return not AUXILIARIES.intersection(words[2:3]) or second in ("it", "that", "this", "how")
     if verb not in NOUN_LIKE and "-" not in verb:
-        return not (second == "for" and verb in ("fix", "port")) and (
-            verb in _TAKES_A_CLAUSE or not AUXILIARIES & set(words[2:4]) or bool(_SUBORDINATORS & set(words[1:3]))
+        return not (second == "for" and verb == "fix") and (
+            verb in TAKES_A_CLAUSE or not AUXILIARIES & set(words[2:4]) or bool(_SUBORDINATORS & set(words[1:3]))
         )
-    if second == "for" and verb not in ("check", "plan", "look", "search", "push", "test", "scan"):
+    if second in ("by", "from") or _RELEASE.match(text) or (second == "for" and verb not in _LOOKS_FOR):
         return False
-    if second in ("on", "from") and verb in ("update", "report", "demo", "comment", "email", "request"):
+    if second == "on" and verb in ("update", "report", "demo", "comment", "email", "request"):
         return False
-    if any(is_past(word) for word in words[1:3]) and (
-        len(words) < 4 or words[2] in FUNCTION_WORDS or words[3] in PREPOSITIONS
+    said = tagged(protect(text))
+    if main_verb(said) is not None or re.match(
+        r"[VN]N?D(?![NJ])|N[GN]$|NN?[,(]", said.tags[:4] if len(words) > 2 else ""
     ):
         return False
-    return (verb in _TAKES_A_CLAUSE and second == "that") or (not is_statement(text) and (among_work or len(words) > 2))
+    return among_work or len(words) > 2 or said.tags[0] == "V"
+
+
+def _is_unlisted_verb(verb: str, second: str, text: str) -> bool:
+    if not verb.isalpha() or verb in FUNCTION_WORDS or verb.endswith(("ed", "ing", "ly")):
+        return False
+    if is_past(verb) or is_plural(verb) or not (second in _OBJECTS or usual_tags(verb)[:1] == "V"):
+        return False
+    return (second in _OBJECTS or tagged(protect(text)).tags[0] == "V") and not is_statement(text)
 
 
 def subject_before(text: str, end: int) -> tuple[int, str]:
@@ -157,42 +142,46 @@ def subject_before(text: str, end: int) -> tuple[int, str]:
     for boundary in _CLAUSE_START.finditer(text, window, end + 1):
         if boundary[0] == "that " and not is_statement(text[start : boundary.start()]):
             continue  # a relative clause inside the subject
+        if boundary[0] == ", " and _is_a_series(text[start:end]):
+            continue
         start, opener = boundary.end(), boundary[0].strip().lower()
-    if opener in (
-        "if",
-        "when",
-        "whether",
-        "unless",
-        "until",
-        "where",
-        "which",
-        "who",
-        "how",
-        "why",
-        "because",
-        "since",
-    ):
+    if opener in _OPENS_NO_REQUEST:
         return start, ""
     subject = text[start:end].strip()
-    if " and " in subject and is_statement(subject):
+    if text.endswith((" and", " but"), 0, end) and (verb := main_verb(said := tagged(text[window:end]))):
+        start, subject = window, said.between(said.tags.rfind(",", 0, verb) + 1, verb)  # "It is slow and" "should go"
+    elif " and " in subject and is_statement(subject):
         subject = subject.rpartition(" and ")[2]
     if opening := _OPENING_ADVERBS.match(subject):
         subject = subject[opening.end() :]
     subject = _CLOSING_ADVERBS.sub("", subject)
     words = words_of(subject)
-    if not words or len(words) > 11 or (len(words) > 1 and (is_statement(subject) or words[-1] in FUNCTION_WORDS)):
-        return start, ""
-    if words[0] in PREPOSITIONS | AUXILIARIES or words[0] in (
-        "due",
-        "what",
-        "no",
-        "not",
-        "nothing",
-        "nobody",
-        "neither",
+    if (
+        not words
+        or len(words) > 14
+        or (len(words) > 1 and (_is_surely_a_statement(subject) or words[-1] in _ENDS_NO_SUBJECT))
     ):
         return start, ""
+    if words[0] in _OPENS_NO_SUBJECT or (words[0] in ("a", "an") and usual_tags(words[-1]) == "J"):
+        return start, ""
     return start, subject
+
+
+def _is_surely_a_statement(words: str) -> bool:
+    """Unlike "the release notes tool"."""
+    if not any("F" in usual_tags(word) for word in words.lower().split()[1:]):
+        return words.lower().startswith(("we ", "i ", "it ", "they ", "you ", "there "))
+    said = tagged(words)
+    verb = main_verb(said)
+    return "O" in said.tags[:1] or (
+        verb is not None and (is_surely_finite(said.words[verb]) or "T" in said.tags[verb:])
+    )
+
+
+def _is_a_series(words: str) -> bool:
+    if not _MAY_BE_A_SERIES.fullmatch(words):
+        return False
+    return re.fullmatch(r"(?:T?J*N+,)+(?:T?J*N+)?CT?J*N+", tagged(words).tags) is not None
 
 
 def mid_sentence(phrase: str) -> str:
@@ -201,9 +190,12 @@ def mid_sentence(phrase: str) -> str:
     if not first[1:].islower() and first != "A":
         return phrase
     if rest[:1].isupper() and rest.split(" ")[0][1:].islower() and first.lower() not in FUNCTION_WORDS:
-        return phrase
+        return phrase[0].lower() + phrase[1:] if first.endswith("ing") and _is_common(first.lower()) else phrase
     return phrase[0].lower() + phrase[1:] if _is_common(first.lower()) else phrase
 
 
 def _is_common(word: str) -> bool:
-    return word.split("-")[0].removesuffix("'s") not in PROPER_NAMES
+    word = word.split("-")[0].removesuffix("'s").rstrip(".,:;?!")
+    if word in PROPER_NAMES or any(map(str.isdigit, word)):
+        return False
+    return not is_name(word) or word in FUNCTION_WORDS or base_form(word) is not None

@@ -1,12 +1,12 @@
 """What people put around an item: "AI:", "Bug:", a speaker, an owner, "(done)"."""
 
 import re
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from bot.extract.data import word_list
 from bot.extract.grammar import FUNCTION_WORDS, reveal
-from bot.extract.verbs import base_form
+from bot.extract.tagging import is_name, usual_tags
+from bot.extract.verbs import NOUN_LIKE, base_form
 
 Marker = Literal["action", "bug", "idea", "closed"]
 
@@ -14,7 +14,7 @@ _NAME = r"(?:@[\w/-]+|[A-Z][\w'-]*(?: [A-Z][\w'-]*\.?)?)"
 PEOPLE = rf"{_NAME}(?:(?:, | and | & | ?/ ?| ?\+ ?){_NAME}){{0,3}}"
 _MARKER = re.compile(
     r"\[?(?:(?P<action>(?-i:AI|AIs|AP|AR)|actions?(?: items?| points?)?|to[ -]?do|today|next steps?|follow[ -]?ups?"
-    r"|task|feature(?: request)?|enhancement|urgent|critical|blocker|p[0-4]"
+    r"|task|homework|feature(?: request)?|enhancement|urgent|critical|blocker|p[0-4]"
     r"|(?:must|nice)[ -](?:to[ -])?have|request)"
     r"|(?P<bug>bug|fixme|known issue|regression|defect)|(?P<idea>idea|proposal|suggestion|maybe|wish|stretch(?: goal)?)"
     r"|(?P<closed>done|fixed|completed?|resolved|shipped|merged|rejected|declined|dropped|cancell?ed|won'?t ?(?:fix|do)"
@@ -29,7 +29,7 @@ _LABEL = re.compile(
     r"[\[(](?P<bracketed>[^\[\]()]{1,30})[\])](?!\[)(?: ?[-–—:])? |(?P<plain>[^\s:]+(?: [^\s:]+){0,4}?)(?:: "
     r"| [-–—]+>? )"
 )
-_DECORATION = re.compile(r"(?:[^\w`\"“'\[(@#.$<-]|-+>? |:[\w+-]+:|\(?(?:\d{1,2}|[a-z])[.)] )+")
+_DECORATION = re.compile(r"(?:[^\w`\"“'\[({@#.$</-]|/+ |-+>? |:[\w+-]+:|\(?(?:\d{1,2}|[a-z])[.)] )+")
 _PEOPLE = re.compile(PEOPLE)
 _OWNER_AFTER = re.compile(
     rf"(?=[ (\[oOaAdD])(?:(?i:\b(?:owner|assignee|assigned to|dri):? )({PEOPLE})"
@@ -45,11 +45,12 @@ _CLOSED = re.compile(
     re.IGNORECASE,
 )
 _MAY_BE_CLOSED = re.compile(r"[✅✔✓❌]|:x:|check_mark|done|ed\b|complete|won'?t|obsolete|of scope")
+_REMARKS = word_list("remarks")
+_FIRST_NAMES = word_list("first_names")
 _NOT_PEOPLE = word_list("not_people")
 
 
-@dataclass(frozen=True, slots=True)
-class Marked:
+class Marked(NamedTuple):
     text: str  # what follows the markers
     marker: Marker | None = None
     label: str | None = None  # a speaker, an owner or a topic in front of it
@@ -86,7 +87,7 @@ def unmark(sentence: str) -> Marked:
 def _is_label(words: str) -> bool:
     first, _, rest = words.lower().partition(" ")
     return not rest or not (
-        base_form(first) == first
+        (base_form(first) == first and not (first in NOUN_LIKE and words.istitle()))
         or first in FUNCTION_WORDS
         or FUNCTION_WORDS & set(rest.split()) - {"and"}
         or "need" in words
@@ -97,11 +98,20 @@ def is_person(words: str) -> bool:
     first = words.partition(" ")[0].lower()
     plain_word = (
         first in _NOT_PEOPLE
-        or first in FUNCTION_WORDS
-        or (base_form(first) and first != "mark")
+        or first in FUNCTION_WORDS - _FIRST_NAMES
+        or (first not in _FIRST_NAMES and (base_form(first) or (usual_tags(first) and not is_name(first))))
         or first.endswith(("ing", "tion", "ment", "able", "ible"))
     )
     return bool(_PEOPLE.fullmatch(words)) and not plain_word and not re.fullmatch(r"[A-Z]+\d*|v?\d.*", words)
+
+
+def is_topic(label: str) -> bool:
+    """Whether the label in front of an entry names what it is about, unlike "Kim", "Decision" or "Phase 2"."""
+    first = label.partition(" ")[0].lower()
+    is_about_the_note = first in _NOT_PEOPLE - {"api", "backend", "frontend", "docs"} or first in _REMARKS
+    return len(label) > 1 and not (
+        is_person(label) or is_about_the_note or first in FUNCTION_WORDS or re.search(r"(?:^| )\d", label)
+    )
 
 
 def owner_after(sentence: str) -> str | None:

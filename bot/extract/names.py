@@ -1,7 +1,5 @@
 """A name for any clause."""
 
-from dataclasses import replace
-
 from bot.extract.actions import LISTED, read_sentence
 from bot.extract.grammar import mid_sentence, protect, stems
 from bot.extract.labels import labels_for, stated_priority, usual_priority
@@ -14,7 +12,7 @@ from bot.text.sentences import sentences
 def imperative_name(clause: str, default_verb: str = "Add") -> str:
     """A clean imperative of at most 100 characters. `default_verb` serves a clause that suggests none."""
     clause = " ".join(clause.split())
-    actions = read_sentence(clause, replace(LISTED, verb=default_verb.lower()))
+    actions = read_sentence(clause, LISTED._replace(verb=default_verb.lower()))
     return actions[0].name if actions else title_from(f"{default_verb} {mid_sentence(protect(clause))}")
 
 

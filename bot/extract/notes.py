@@ -8,13 +8,14 @@ from itertools import pairwise
 
 from bot.errors import UserError
 from bot.extract.actions import read_sentence
-from bot.extract.context import is_withdrawn, merged
+from bot.extract.context import OWN_BULLET, is_withdrawn, merged
 from bot.extract.grammar import is_command
+from bot.extract.headings import is_label, section_kind
 from bot.extract.labels import labels_for, stated_priority, usual_priority
-from bot.extract.markers import is_closed, is_person, unmark
+from bot.extract.markers import is_closed, is_person, is_topic, unmark
 from bot.extract.pronouns import dangles, is_vague, resolved
 from bot.extract.proposal import Action, Extraction, Proposal, Strength
-from bot.extract.sections import Place, entry_setting, is_label, places, section_kind, work_cell
+from bot.extract.sections import Place, entry_setting, places, work_cell
 from bot.extract.setting import Setting
 from bot.text.blocks import Block, parse_blocks
 from bot.text.sentences import sentences
@@ -41,7 +42,7 @@ _WORD = re.compile(r"\w[\w+#]*")
 _HAS_ISSUE = re.compile(r"(?<!\bin)(?<!\bfor)(?<!\bof)(?<!\bon)(?<!\bfix) \(?[\w/.-]*#\d+\)?$")
 _INSTRUCTS = re.compile(r"\b[Yy]ou (?:can|may|will need|should|must)\b")
 _REMARK = re.compile(r"[.!] ((?:This|It|That)(?:['’]s| is| one)[^.]*|[^.]{1,24}(?:[.!]|$))")
-_OUTLOOK = re.compile(r"\b(?:would|could|should|planned)\b")
+_OUTLOOK = re.compile(r"\b(?:would|could|should|planned|currently|yet)\b")
 _PLANNED = Setting(Strength.STATED, listed=True, reason="A heading among plans")
 _OWNER_COLUMN = re.compile(r"owner|who|assign|responsible|dri", re.IGNORECASE)
 _FINISHED = re.compile(
@@ -51,13 +52,14 @@ _FINISHED = re.compile(
 )
 
 
-def extract_issues(markdown: str, limit: int = USUAL_LIMIT) -> Extraction:
-    """The first `limit` proposals, in the note's order."""
+def extract_issues(markdown: str, limit: int = USUAL_LIMIT, title: str = "") -> Extraction:
+    """The first `limit` proposals, in the note's order. `title` may tell what an "it" or a "this" stands for."""
     check_length(len(markdown))
     if sum(map(markdown.count, "\n*_~`>|[<&")) > MOST_MARKUP:  # Each of these costs the parser memory.
         raise UserError(f"The note has more than {MOST_MARKUP:,} line ends and Markdown signs. Give it in parts.")
     blocks = parse_blocks(markdown)
-    proposals = _distinct(_proposals(blocks, limit * 2), limit + 1)
+    title = "" if _NOTES_TITLE.search(title) or section_kind(title) else title
+    proposals = _distinct(_proposals(blocks, limit * 2, title), limit + 1)
     return Extraction(tuple(proposals[:limit]), len(blocks), has_more=len(proposals) > limit)
 
 
@@ -83,7 +85,7 @@ def looks_like_notes(title: str, body: str | None) -> bool:
     return extract_issues("\n\n".join(glances), limit=1).has_more
 
 
-def _proposals(blocks: Sequence[Block], most: int) -> Iterator[Proposal]:
+def _proposals(blocks: Sequence[Block], most: int, title: str) -> Iterator[Proposal]:
     children: dict[int | None, list[Block]] = {}
     for block in blocks:
         children.setdefault(block.parent, []).append(block)
@@ -95,7 +97,7 @@ def _proposals(blocks: Sequence[Block], most: int) -> Iterator[Proposal]:
     read: dict[tuple[str, str, Place, Setting], list[tuple[Action, str]]] = {}  # Templates and logs repeat their lines.
     planned = cache(_planned)
     pending: list[tuple[Action, Block, Place, str]] = []  # a heading's own, which gives way to any in its section
-    for index, (block, place) in enumerate(zip(blocks, places(blocks), strict=True)):
+    for index, (block, place) in enumerate(zip(blocks, places(blocks, title), strict=True)):
         if place.setting is None or block.kind == "code" or (block.quoted and skips_quotes):
             continue
         if block.kind == "heading":
@@ -108,6 +110,8 @@ def _proposals(blocks: Sequence[Block], most: int) -> Iterator[Proposal]:
                 given.update((action, None) for action, _ in found)
             continue
         details = children.get(index, [])
+        if not (details or place.setting.listed or " " in block.text):
+            continue
         setting = _setting(block, place.setting, details, block.parent in proposed)
         key = (block.text, block.kind, place, setting)
         if (actions := read.get(key)) is None or block.kind == "row":
@@ -120,7 +124,7 @@ def _proposals(blocks: Sequence[Block], most: int) -> Iterator[Proposal]:
             proposed.add(index)
         for action, context in actions:
             pending, section_of_last = [], block.headings
-            owner = _owner(block, blocks)
+            owner = _owner(block, blocks, place)
             if (action, owner) not in given:
                 given.add((action, owner))
                 yield _proposal(action, block, place, context, details, owner)
@@ -142,16 +146,16 @@ def _setting(block: Block, setting: Setting, details: list[Block], under_a_propo
     if under_a_proposal and block.ticked is None:
         return Setting(Strength.ASSIGNED, commands=False)
     if " " not in block.text and any(detail.ticked is not None for detail in details):
-        return replace(setting, listed=False)
+        return setting._replace(listed=False)
     if any(detail.kind == "item" for detail in details) and block.ticked is None:
-        is_topic = not setting.listed and re.search(r"#\d+|https?://", block.text) is not None
-        is_topic |= not setting.listed and any(is_person(unmark(detail.text).label or "") for detail in details[:20])
+        is_about = not setting.listed and re.search(r"#\d+|https?://", block.text) is not None
+        is_about |= not setting.listed and any(is_person(unmark(detail.text).label or "") for detail in details[:20])
         is_group = block.text.count(" ") < 3 or any(detail.ticked is not None for detail in details)
-        return replace(setting, listed=setting.listed and not is_group, commands=setting.commands and not is_topic)
+        return setting._replace(listed=setting.listed and not is_group, commands=setting.commands and not is_about)
     if block.kind == "paragraph" and not setting.listed and _INSTRUCTS.search(block.text):
-        return replace(setting, commands=False)
+        return setting._replace(commands=False)
     if block.kind == "item" and not setting.listed and _HAS_ISSUE.search(block.text[-40:]):
-        return replace(setting, commands=False)  # The title of an issue that was talked about.
+        return setting._replace(commands=False)  # The title of an issue that was talked about.
     return setting
 
 
@@ -166,27 +170,38 @@ def _actions(block: Block, place: Place, setting: Setting, most: int) -> Iterato
     if len(said) > 2:
         said = [sentence for _, sentence in dict.fromkeys(pairwise(["", *said]))]  # A repeated passage says no more.
     found: list[tuple[int, Action]] = []
+    read_once = cache(read_sentence) if len(said) > 20 else read_sentence
     is_one_entry = block.kind != "paragraph" and (setting.listed or len(said) < 3)
-    later = replace(setting, listed=False) if setting.listed else setting
+    later = setting._replace(listed=False) if setting.listed else setting
+    label = unmark(said[0][:80]).topic if said and block.kind == "item" else None
+    topic = label if label and is_topic(label) else place.topic
     for number, sentence in enumerate(said):
         if (place.is_label and number == len(said) - 1) or len(found) > most:
             break
         ends_a_bare_list = number == len(said) - 1 and sentence[0].islower() and not sentence.endswith(":")
         if block.kind == "paragraph" and len(said) > 1 and not ends_a_bare_list and is_label(sentence):
             setting = entry_setting(sentence)
-            later = replace(setting, listed=False)
+            later = setting._replace(listed=False)
             continue
         is_entry = number == 0 or (block.kind == "paragraph" and not said[number - 1].endswith((".", "?", "!")))
-        for action in read_sentence(sentence, setting if is_entry else later):
-            standalone = resolved(action, said[number - 1] if number else "", place.topic)
+        is_entry |= OWN_BULLET.match(sentence) is not None
+        for action in read_once(sentence, setting if is_entry else later):
+            standalone = resolved(action, said[number - 1] if number else "", topic)
             is_remedy = found and found[-1][1].is_complaint and not dangles(standalone.name)
             action = standalone if is_remedy else action
             if found and (joined := merged(found[-1][1], action, number - found[-1][0], is_one_entry)):
                 found[-1] = (found[-1][0], joined)
                 continue
-            if not is_vague(standalone.name):
+            if not is_vague(standalone.name) and (setting.listed or not _is_a_guess(standalone)):
                 found.append((number, standalone))
     yield from _standing(found, said)
+
+
+def _is_a_guess(action: Action) -> bool:
+    """From "It should retry", where nothing says what "it" is."""
+    return (
+        action.confidence == "DEFAULT" and action.name.startswith(("Make it ", "Make they ")) and dangles(action.name)
+    )
 
 
 def _standing(found: list[tuple[int, Action]], said: list[str]) -> Iterator[tuple[Action, str]]:
@@ -205,8 +220,9 @@ def _standing(found: list[tuple[int, Action]], said: list[str]) -> Iterator[tupl
         yield action, " ".join([*said[max(0, number - 2) if rank == 0 else number : number + 1], *after])
 
 
-def _owner(block: Block, blocks: Sequence[Block]) -> str | None:
+def _owner(block: Block, blocks: Sequence[Block], place: Place) -> str | None:
     parent = blocks[block.parent].text.rstrip(":") if block.parent is not None else ""
+    parent = parent if place.kind == "actions" or parent.startswith("@") else ""
     in_cell = next((cell for column, cell in block.cells if cell and _OWNER_COLUMN.search(column)), None)
     return in_cell or (parent if parent and len(parent) < 40 and is_person(parent) and block.ticked is False else None)
 

@@ -2,15 +2,19 @@
 
 import re
 
+from bot.extract.clauses import AUXILIARIES, NOUN_PHRASE, is_surely_finite, main_verb
 from bot.extract.data import word_list
 from bot.extract.grammar import (
-    AUXILIARIES,
+    COMPOUND_NOUNS,
     DETERMINERS,
     FUNCTION_WORDS,
     PREPOSITIONS,
+    PRONOUNS,
+    PROPER_NAMES,
     mid_sentence,
     words_of,
 )
+from bot.extract.tagging import tagged
 from bot.extract.verbs import IDLE, NOUN_LIKE, VERB_OF_NOUN, base_form, is_past, is_verb
 
 ADVERBS = (
@@ -24,7 +28,7 @@ _PREAMBLE = re.compile(
     r"|do not) forget to|help(?: me| us)?(?: to)?"
     r"|(?:start|begin|continue|proceed|look|aim|plan|want|need|have|like|wish|hope|decide|work|find time"
     r"|take some time) to"
-    rf"|do (?:a better job|better|more) (?:of|at|to)|take (?:an?|the) (?:action|ai) to) {ADVERBS})*",
+    rf"|do (?:a better job|better|more) (?:of|at|to)|take (?:(?:an? |the )?(?:action|ai) )?to) {ADVERBS})*",
     re.IGNORECASE,
 )
 _BEFORE_GERUND = re.compile(
@@ -41,8 +45,8 @@ _REWORDED = [
         (r"(?:(?:be )?(?:work|focus|concentrat)(?:e|ing)?|start(?: work| working)?) on ", "work on "),
         (r"be able to ", "make it possible to "),
         (r"(?:take|have) a (?:closer |quick )?look (?:at|into) ", "look into "),
-        (r"see (?=if|whether|how|what)", "check "),
-        (r"note (?=it |down |the )", "note "),
+        (r"see (?=if|whether|how|what|where|why)", "check "),
+        (r"note (?=it |in |down |the )", "note "),
         (r"(?:take|have) a (?:stab|crack|go) at ", "start on "),
         (r"get rid of ", "remove "),
         (r"setup ", "set up "),
@@ -82,7 +86,7 @@ _OBJECT_END = re.compile(
     r"[,;:!?](?: |$)|\.(?: |$)| [-–—] | \(| (?:because|since|so|which|but|when|if|instead|rather|as|before|after|yet"
     r"|too|at all|anymore)\b"
 )
-_HEAD = re.compile(r" (?:for|of|on|in|to|with|about|that|which|when|from|so)\b|[,:;.(]| - ")
+_HEAD = re.compile(r" (?:for|of|on|in|to|with|about|that|which|when|from|so)\b|[,:;(]|\.(?!\w)| - ")
 _PASSIVE = re.compile(rf"(?:be|get) {ADVERBS}(?:better )?(\S+?)(?=[,.;!?]?(?: |$))(.*)", re.DOTALL)
 _NEXT_PARTICIPLE = re.compile(r" and ([a-z]+ed)(?= (?:down|in|on|to|for|from|by|with|at|as)\b|\W*$)")
 _STATES = frozenset(["base", "use", "interest", "require", "limit", "relate", "expect", "leave", "consider"])
@@ -132,11 +136,14 @@ def _from_having(rest: str) -> str | None:
         return None
     if not words or is_past(words[0]) or words[0] in ("been", "to", "no", "it", "this", "that"):
         return None
-    if (
-        any(word in ("support", "use", "show", "return", "run", "do", "be") for word in words[2:5])
-        and "to" not in words[:5]
-    ):
-        return f"make {rest}"
+    said = tagged(rest[:120])
+    subject = NOUN_PHRASE.match(said.tags)
+    inner = [place for place, word in enumerate(said.words[1:6], 1) if is_verb(word) or word == "be"]
+    acts = (place for place in inner if re.fullmatch("T?[JN]*N", said.tags[:place]) and said.tags[place + 1 :])
+    if subject and re.match("D[I(,]|D$", said.tags[subject.end() :]) and said.words[0] not in ("a", "an"):
+        return from_passive(said.between(*subject.span()), f"be {rest[said.starts[subject.end()] :]}")
+    if subject and any(said.tags[place] in "VF" or said.tags[place + 1] in "TOG" for place in acts):
+        return f"have {rest}"
     if (words[0] == "the" and any(map(is_verb, words[2:5]))) or re.match(
         r"(?:\w+ ){0,3}(?:person|people|someone|somebody|team|reviewers?|everyone) ", rest
     ):
@@ -151,6 +158,8 @@ def from_gerund(phrase: str) -> str | None:
     if not verb or not rest or verb == first.lower():
         return None
     second = words_of(rest[:60])[:1]
+    if f"{first.lower()}_{''.join(second)}" in COMPOUND_NOUNS:
+        return None
     if (
         second
         and (verb in NOUN_LIKE or second[0] in ("of", "started", "for"))
@@ -174,16 +183,15 @@ def from_noun_phrase(phrase: str, verb: str = "add") -> str | None:
     while quantity := _QUANTITY.match(phrase):
         phrase = phrase[quantity.end() :]
     phrase = re.sub(r"^(?=(?:good |easy )?way )", "a ", mid_sentence(phrase)).replace("a easy", "an easy")
-    if not phrase or (words_of(phrase[:40]) or ["to"])[0] in PREPOSITIONS | {
-        "it",
-        "them",
-        "you",
-        "us",
-        "that",
-        "this",
-        "one",
-    }:
+    if re.match(r"one (?!of |that |which )\w", phrase):
+        return f"have {phrase}"
+    if verb == "add" and phrase.lower().rstrip(".?!") in PROPER_NAMES:
+        return f"support {phrase}"
+    if not phrase or (words_of(phrase[:40]) or ["to"])[0] in PREPOSITIONS | PRONOUNS - {"these", "those"}:
         return None
+    said = tagged(phrase[:300])
+    if verb == "add" and (finite := main_verb(said)) and is_surely_finite(said.words[finite]):
+        return None if "," not in said.tags[:finite] else from_noun_phrase(phrase.partition(",")[0])
     if ability := _ABILITY.match(phrase):
         return "make it possible to " + phrase[ability.end() :]
     if (improved := IMPROVED.match(phrase)) and not phrase.startswith(("way", "ways"), improved.end()):
@@ -228,6 +236,8 @@ def from_noun_phrase(phrase: str, verb: str = "add") -> str | None:
             r"\b(?:interviews?|meetings?|retro|workshops?|session|review|audit|training|hackathon)$", head
         ):
             verb = "arrange"
+        if verb == "add" and head.rstrip("!").endswith(" release"):
+            verb = "prepare"
         if verb == "add" and re.search(r"\b(?:rules|policy|process|guidelines|criteria|plan|strategy)$", head):
             verb = "define"
     return f"{verb} {phrase}"
@@ -239,7 +249,7 @@ def from_passive(subject: str, predicate: str) -> str | None:
     if not passive or not (is_past(passive[1]) or passive[1] in ("split", "set", "put", "cut", "run", "reset", "read")):
         return None
     verb = base_form(passive[1])
-    if verb is None or verb in _STATES:
+    if verb is None or (verb in _STATES and not (verb == "use" and passive[2].startswith(" for "))):
         return None
     rest = passive[2]
     if subject.lower() == "it" and rest.startswith((" how ", " that ", " whether ", " why ")):
@@ -258,10 +268,12 @@ def from_passive(subject: str, predicate: str) -> str | None:
 
 def joined(verb: str, thing: str, preposition: str, place: str) -> str:
     """ "Add a search box to the docs". The place goes after the thing and before what is said about it."""
+    thing = re.sub(r" (?:that|which|to):$", "", thing)
     end = _OBJECT_END.search(thing)
     if end and end[0] == ", " and re.match(r"(?:[^,]{1,25}, ){0,5}[^,]{0,25}\b(?:and|or) ", thing[end.end() :]):
         end = re.compile(r"[.;!?](?: |$)").search(thing)
     head, tail = (thing[: end.start()], thing[end.start() :]) if end else (thing, "")
+    tail = "" if tail.startswith(", ") else tail
     if len(head.split()) > 7 or f" {preposition} " in head:
         return f"give {place} {thing}" if verb == "add" else f"make {place} {verb} {thing}"
     return f"{verb} {re.sub(r'^(?:any|some) ', '', head)} {preposition} {place}{tail}"

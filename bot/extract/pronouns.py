@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
+from bot.extract.clauses import NOUN_PHRASE, main_verb
 from bot.extract.data import word_list
-from bot.extract.faults import from_complaint
+from bot.extract.faults import from_complaint, reports_a_fault
 from bot.extract.grammar import (
-    AUXILIARIES,
     FUNCTION_WORDS,
     is_command,
     is_plural,
@@ -18,39 +18,43 @@ from bot.extract.grammar import (
     words_of,
 )
 from bot.extract.proposal import Action, Strength
-from bot.extract.titles import LONGEST_NAME, title_from, with_topic
-from bot.extract.verbs import base_form, is_past
+from bot.extract.shortening import LONGEST_NAME, without_tail_at
+from bot.extract.tagging import Tagged, tagged
+from bot.extract.titles import title_from, with_topic
 
 _EMPTY = FUNCTION_WORDS | word_list("empty")
 _GENERIC = _EMPTY | word_list("generic")
-_FOLLOWS_A_PRONOUN = r"(?=$|,| `| (?:" + "|".join(sorted(FUNCTION_WORDS - {"that"})) + r"|up|out|away|works|\w+ly)\b)"
-# Further in, or after a noun with its article, "it" stands for something that the name itself mentions.
-_PRONOUN = re.compile(
-    r"^(?:\S+ (?:(?:and|or) \w+ )?(?:(?!the |an? |and )\S+ ){0,2}?(?:(?:an? |the )?\w+ (?:for|to|of|on|about) )?)"
-    r"(?P<near>it(?! (?:\w+ )?(?:(?:im)?possible|easy|easier|clear|clearer|harder|convenient|so)\b)|them|they)\b(?!')"
-    rf"|(?<!like )\b(?P<far>this|these|those|that(?=$| (?:to|in|for|with|into)\b))"
-    rf"(?: (?:issue|problem|idea|one|work|feature|change))?{_FOLLOWS_A_PRONOUN}"
+_MAY_POINT = re.compile(r"\b(?:it|its|them|they|their|this|that|these|those|such|same|similar|ones?)\b")
+_EMPTY_IT = re.compile(r"it (?:\w+ )?(?:(?:im)?possible|easy|easier|clear|clearer|hard|harder|convenient|obvious|so)\b")
+_A_MATTER = re.compile(
+    r"(?:this|that) (?:issue|problem|idea|one|work|feature|change|situation|behaviou?r)\b(?! \w+s\b)"
 )
-_POINTS_BACK = re.compile(r"^(?:\S+ ){1,4}(?:this|these|those|such|a similar|the same) \w|\b(?:an?|the) [\w-]+ ones?$")
+_POINTS_BACK = re.compile(
+    r"^(?:\S+ ){1,3}(?:such|a similar|the same) \w|^\S+ (?:its |their |to )|\b(?:an?|the) [\w-]+ ones?$"
+)
 _NEXT_CLAUSE = re.compile(
-    r"(?:,? (?:and|so|but)|[,;]| ->?) (?=we\b|it\b|they\b|this\b|let's|someone|need|should|\w+ (?:it|them)\b)"
+    r"(?:,? (?:and|so|but)|[,;]| ->?) (?=we\b|i\b|it\b|they\b|this\b|let's|someone|need|should|consider \w+ing"
+    r"|\w+ (?:it|them)\b)"
 )
-_OPENING = re.compile(r"(?:[\w@-]+: )?(?:(?:\w+ly|now|today|also|but|however|when|whenever|once|if|after),? )*", re.I)
-_OUR_OBJECT = re.compile(r"(?:we|i|there) (?:\w+ ){0,2}?(\w+) ((?:the|an?|our) \S+(?: \S+)?|\w+s)(?= \w+ |\W*$)", re.I)
 _TOPIC_NOISE = re.compile(
     r"^(?:\d+[.)] |(?:issue|pr|discussion|topic|rfc|proposal): |#\d+ |[\[(][\w @-]+[\])] )+|(?: -)? [@#][\w-]+|[\"“”]",
     re.IGNORECASE,
 )
 _NO_TOPIC = re.compile(
     r"^@|\b(?:report|notes|post-?mortem|retro\w*)\b|^process$|^(?:\d\d?\w* [a-z]+|[a-z]+ \d\d?(?:st|nd|rd|th)?)$"
-    r"|\b(?:meeting|minutes|summary|conclusion|updates?|status"
-    r"|details|overview|other|misc\w*"
+    r"|\b(?:meeting|minutes|summary|conclusion|updates?|status|details|overview|other|misc\w*|sync|stand-?up|planning|\w+day"
     r"|discussion|general|introduction|description|analysis|proposals?|triage|technical)\W*$|^\W*$",
     re.IGNORECASE,
 )
-_NO_THING = re.compile(r",|\b(?:\w*things?|stuff|problems?|ideas?|issues?|work|way|time)$")
-_QUALIFIER = re.compile(r" (?:in|on|for|with|of|to|from|and) |[:,]")
-_LONGEST_THING = 5  # words
+_NO_THING = re.compile(
+    r"\b(?:\w*things?|stuff|problems?|ideas?|issues?|work|ways?|times?|lot|reasons?|examples?|cases?|people|users|"
+    r"point|day|reports?|part|result|goal|plan|question|bit|number|one)$|^(?:no|some|any|many|most|another|such) ",
+    re.IGNORECASE,
+)
+_THING = re.compile(rf"{NOUN_PHRASE.pattern}(?:C{NOUN_PHRASE.pattern}(?=R?F))?")
+_MENDS = ("Fix ", "Address ", "Resolve ", "Investigate ", "Look into ", "Debug ")
+_HERE = word_list("here")
+_LONGEST_THING = 6  # words
 
 
 def is_vague(name: str) -> bool:
@@ -58,84 +62,153 @@ def is_vague(name: str) -> bool:
     verb, _, rest = name.partition(" ")
     if not verb.isascii():
         return False
-    return _EMPTY.issuperset(re.findall(r"\w+", rest.lower())) or (
-        verb == "Do" and rest.startswith(("it", "this", "that", "so", "the same"))
+    return _EMPTY.issuperset(re.findall(r"\w+", re.sub(r"^doing ", "", rest.lower()))) or (
+        verb == "Do" and re.match(r"(?:it|this|that|so|the same)\b", rest) is not None
     )
 
 
 def dangles(name: str) -> bool:
     """Whether it has a pronoun for something outside it."""
-    return _PRONOUN.search(protect(name)) is not None
+    return _pronoun(name) is not None
 
 
 def resolved(action: Action, previous: str, topic: str) -> Action:
     """With the pronoun replaced, where the clause before or the topic above agrees with it, or else with the topic."""
     name = action.name
-    if not (previous or topic or _NEXT_CLAUSE.search(action.sentence)):
-        return action
-    vague, pronoun = is_vague(name), _PRONOUN.search(protect(name))
-    is_generic = _GENERIC.issuperset(words_of(name)[1:])
-    if not (vague or pronoun or is_generic or _POINTS_BACK.search(name)):
+    vague, pronoun = is_vague(name), _pronoun(name)
+    pointed = None if pronoun else _pointed_at(name)
+    if not (vague or pronoun or pointed or _GENERIC.issuperset(words_of(name)[1:]) or _POINTS_BACK.search(name)):
         return action
     clause = _NEXT_CLAUSE.search(action.sentence)
-    before = protect(action.sentence[: clause.start()] if clause else previous)
+    before = protect(action.sentence[: clause.start()] if clause else previous)[:300]
     topic = _plain_topic(topic)
-    if vague and name.startswith(("Fix ", "Address ", "Resolve ")) and (complaint := from_complaint(before)):
-        name = title_from(complaint)
-    elif pronoun and not name.startswith("Do ") and (thing := _meant(pronoun, action, before, topic)):
+    if vague and name.startswith(_MENDS) and reports_a_fault(before, strictly=False):
+        name = _mending(name, before)
+    elif pronoun and not name.startswith("Do ") and (thing := _meant(name[slice(*pronoun)], action, before, topic)):
         thing = thing.removesuffix(" " + name.partition(" ")[0].lower())  # "Support" and "TLS support"
-        name = name[: pronoun.start(pronoun.lastgroup or 0)] + thing + name[pronoun.end() :]
+        name = _fitted(name[: pronoun[0]] + thing + name[pronoun[1] :])
+    elif pointed and (thing := _fuller(name[slice(*pointed)], before)):
+        name = name[: pointed[0]] + thing + name[pointed[1] :]
     elif vague and is_command(topic) and action.strength >= Strength.STATED:
         name = topic
-    elif topic and not vague and topic.lower() not in name.lower():
-        name = with_topic(name, topic)
+    elif (span := pronoun or pointed) and len(head := without_tail_at(protect(name), span[0])) < len(name):
+        name = name[: len(head)]
+    elif not vague:
+        if pointed:
+            name = f"{name[: pointed[0]]}the {name[pointed[0] :].partition(' ')[2]}"
+        about = "" if not pronoun and (is_statement(topic) or is_command(topic)) else topic
+        about = about or (next(iter(_things_in(before)), "").removeprefix("the ") if pronoun else "")
+        if about and not stems(about) <= stems(name):
+            name = with_topic(name, about)
     return replace(action, name=name) if len(name) <= LONGEST_NAME else action
 
 
-def _meant(pronoun: re.Match[str], action: Action, before: str, topic: str) -> str:
+def _fitted(name: str) -> str:
+    return title_from(protect(name)) if len(name) > LONGEST_NAME else name
+
+
+def _mending(name: str, complaint: str) -> str:
+    verb = next(verb for verb in _MENDS if name.startswith(verb))
+    return title_from(verb + (from_complaint(complaint) or name).partition(" ")[2])
+
+
+def _pronoun(name: str) -> tuple[int, int] | None:
+    """After a noun of the name itself, "it" stands for that noun."""
+    if not _MAY_POINT.search(name):
+        return None
+    said = tagged(protect(name))
+    for place, word in enumerate(said.words[1:], 1):
+        start = said.starts[place]
+        if matter := _A_MATTER.match(said.text, start):
+            return matter.span()
+        if word in ("it", "them", "they") and not _EMPTY_IT.match(said.text, start):
+            if "N" not in said.tags[1:place] or re.fullmatch("[TJNIO]*I", said.tags[1:place]):
+                return start, start + len(word)
+        elif word in ("this", "these", "those", "that") and _stands_alone(said, place):
+            return start, start + len(word)
+    return None
+
+
+def _stands_alone(said: Tagged, place: int) -> bool:
+    following = (*said.words, "")[place + 1]
+    if said.words[place - 1] == "like" or (said.words[place] == "those" and following in ("that", "who", "of", "in")):
+        return False
+    if said.words[place] == "that":
+        return said.tags[place - 1] in "VI" and said.tags[place + 1 : place + 2] in ("", "I", "Z")
+    is_verb_next = (
+        said.words[place] == "this" and is_plural(following) and said.tags[place - 1] != "V"
+    )  # "how this interacts"
+    return following[:1] == "`" or is_verb_next or not re.match("R?[JDG]*N|J$|G$", said.tags[place + 1 :])
+
+
+def _pointed_at(name: str) -> tuple[int, int] | None:
+    """ "This check", which an earlier sentence may call "the timeout check"."""
+    if not _MAY_POINT.search(name):
+        return None
+    said = tagged(protect(name))
+    for found in NOUN_PHRASE.finditer(said.tags, 1):
+        if said.words[found.start()] in ("this", "these", "those", "that") and found[0][0] == "T":
+            start, words = said.starts[found.start()], said.between(*found.span())
+            is_here = said.words[found.end() - 1] in _HERE or said.words[found.end() - 1] in said.words[: found.start()]
+            return None if is_here else (start, start + len(words))
+    return None
+
+
+def _fuller(pointed: str, before: str) -> str:
+    said, head = tagged(before), pointed.rpartition(" ")[2].lower()
+    for found in NOUN_PHRASE.finditer(said.tags):
+        thing = _definite(said.between(*found.span()))
+        if said.words[found.end() - 1] == head and stems(thing) > stems(pointed):
+            return thing if thing.startswith("the ") else f"the {thing}"
+    return ""
+
+
+def _meant(word: str, action: Action, before: str, topic: str) -> str:
     """ "It" tends to be the last subject, and "this" the matter in hand."""
-    word = pronoun["near"] or pronoun["far"]
     is_only_a_remark = is_vague(action.name) and action.strength == Strength.IMPLIED
     has_moved_on = word == "it" and before and not stems(before) & stems(topic)
-    things = [_subject_of(before), "" if is_only_a_remark or has_moved_on else _as_thing(topic)]
-    if word in ("this", "that"):
-        return things[1] or (things[0] if is_vague(action.name) else "")
-    return next((thing for thing in things if thing and is_plural(thing) == (word != "it")), "")
+    matter, things = "" if is_only_a_remark or has_moved_on else _as_thing(topic), _things_in(before)
+    if word.startswith(("this", "that")):
+        return matter
+    things = [matter if stems(thing) < stems(matter) else thing for thing in things]  # "keys" under "Hardware keys"
+    return next((thing for thing in (*things, matter) if thing and is_plural(thing) == (word != "it")), "")
 
 
-def _subject_of(clause: str) -> str:
-    """The thing that a clause is about, if it is short and plain."""
-    opening = _OPENING.match(clause)
-    clause = clause[opening.end() if opening else 0 : 200]
-    if (ours := _OUR_OBJECT.match(clause)) and base_form(ours[1]):
-        words = ours[2].rstrip(".").split(" ")
-        words = words[:2] if words[-1] in FUNCTION_WORDS else words
-    else:
-        words = [word for word in clause.split(" ") if not word.startswith("(")]
-        verb = next((place for place, word in enumerate(words[: _LONGEST_THING + 1]) if _is_finite(word)), 0)
-        words = words[:verb]
-    if not words or FUNCTION_WORDS & set(words[1:]) or words[0].lower() in FUNCTION_WORDS - {"the", "our", "a", "an"}:
-        return ""
-    thing = mid_sentence(" ".join(words))
-    return "" if _NO_THING.search(thing) else reveal(re.sub("^an? ", "the ", thing))
+def _things_in(clause: str) -> list[str]:
+    """Its subject and its object, if they are short and plain."""
+    said = tagged(clause)
+    verb = main_verb(said) or said.tags.find("F")  # "Once panes can be dragged"
+    if verb < 1:
+        return []
+    start = max(said.tags.rfind(",", 0, verb), said.tags.rfind("S", 0, verb)) + 1
+    start += 2 * (said.words[start + 1 : start + 2] == ("of",) and said.tags[start] != "N")  # "Many of the"
+    subject = _THING.search(said.tags, start, verb + 2)
+    thing = re.compile(rf"[FVDGRZ]+({NOUN_PHRASE.pattern})(?![NF])").match(said.tags, verb)
+    spans = (
+        [subject.span()] if subject and subject.end() <= verb and "I" not in said.tags[start : subject.start()] else []
+    )
+    spans += [thing.span(1)] if thing and (not spans or said.words[verb] not in ("is", "are", "was", "were")) else []
+    things = (said.between(*span) for span in spans if span[1] - span[0] <= _LONGEST_THING)
+    return [_definite(thing) for thing in things if not _NO_THING.search(thing) and not thing[0].isdigit()]
 
 
-def _is_finite(word: str) -> bool:
-    return word in AUXILIARIES or word in ("takes", "take", "seems", "looks", "feels", "needs", "only", "still")
+def _definite(thing: str) -> str:
+    return reveal(re.sub(r"^(?:an?|this|that|these|those) ", "the ", mid_sentence(thing)))
 
 
 def _plain_topic(topic: str) -> str:
     topic = _TOPIC_NOISE.sub("", topic[:160]).strip()
-    return "" if _NO_TOPIC.search(topic) else title_from(protect(topic))
+    if _NO_TOPIC.search(topic) or topic.endswith("?"):
+        return ""
+    plain = title_from(protect(topic))
+    return topic[0] + plain[1:] if topic[0].lower() == plain[:1].lower() else plain
 
 
 def _as_thing(topic: str) -> str:
     """ "OTLP export in the ecosystem" is about "OTLP export"."""
-    if not topic or is_statement(topic) or is_command(topic, among_work=True):
+    said = tagged(protect(topic))
+    head = NOUN_PHRASE.match(said.tags)
+    if not head or main_verb(said) is not None or is_command(topic, among_work=True) or "D" in said.tags[head.end() :]:
         return ""
-    head = _QUALIFIER.split(topic, 1)[0]
-    thing = head if " " in head and topic.count(" ") > 3 else topic
-    first = (words_of(thing) or ["it"])[0]
-    if thing.count(" ") >= _LONGEST_THING or first in FUNCTION_WORDS - {"the"} or is_past(thing.rpartition(" ")[2]):
-        return ""
-    return mid_sentence(thing)
+    thing = said.between(*head.span()) if head.end() > 1 and len(said.tags) > 4 else topic
+    return "" if thing.count(" ") >= _LONGEST_THING - 1 or ":" in thing else reveal(mid_sentence(thing))

@@ -6,7 +6,8 @@ from bot.extract.grammar import (
     DETERMINERS,
     mid_sentence,
 )
-from bot.extract.verbs import is_past, is_verb
+from bot.extract.tagging import usual_tags
+from bot.extract.verbs import IDLE, is_past, is_verb
 
 _ASKS_HOW = re.compile(
     r"(how|what|where|when|which(?: \w+)?|who) (?:should|do|can|could|will|would|shall) (?:we|i) (?:want to |need to "
@@ -21,12 +22,13 @@ def from_question(question: str) -> str | None:
     if how := _ASKS_HOW.match(question):
         return f"decide {how[1].lower()} to {how[2]}"
     if re.match(
-        r"(?:whether|how to|what to|where to) |(?:what|who) (?:happens|owns|should (?:happen|own|be))",
+        r"(?:whether|how to|what to|where to) |(?:what|who) (?:happens|should (?:happen|own|be))|who (?!is |has "
+        r"|was )\w+s ",
         question,
         re.IGNORECASE,
     ):
         return f"decide {mid_sentence(question)}"
-    if what := re.match(r"(?:what|which|who)(?: is| are|'s) (.+)", question, re.IGNORECASE):
+    if what := re.match(r"(?:what|which|who)(?: is| are|'s) (?!\w+ing )(.+)", question, re.IGNORECASE):
         return f"determine {what[1]}"
     opening = re.match(
         r"((?:how(?: many \w+| long| much| often)?|what|where|when|which \w+) )?(should|can|could|will|would|is|are"
@@ -52,6 +54,7 @@ def _starts_predicate(word: str, linking: bool) -> bool:
         return (
             word in DETERMINERS
             or is_past(word)
+            or usual_tags(word)[:1] in ("J", "R")
             or word.endswith(("able", "ible", "enough", "worth", "necessary", "ing"))
         )
-    return word in ("be", "also", "need", "stay", "live", "remain", "look", "behave") or is_verb(word)
+    return word == "also" or word in IDLE or is_verb(word)

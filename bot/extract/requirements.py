@@ -9,6 +9,7 @@ from bot.extract.grammar import (
     words_of,
 )
 from bot.extract.phrasing import IMPROVED, from_noun_phrase, from_passive, joined, without_adverbs
+from bot.extract.tagging import usual_tags
 from bot.extract.verbs import IDLE, VERB_OF_NOUN, base_form, gerund, is_past
 
 USERS = re.compile(
@@ -17,29 +18,33 @@ USERS = re.compile(
     r"|contributors?|visitors?|one)",
     re.IGNORECASE,
 )
+_LONGEST_SUBJECT = 56
 _EXPECTATION = re.compile(
     r"(?:be (?:\w+ly |quite |pretty |much |very |more |a lot )?(?:fine|ok|okay|enough|sufficient|simple|trivial"
     r"|straightforward|doable|ready|done|out|safe|good|back"
-    r"|noted|clear|obvious|rare|unaffected|harmless|a (?:small|simple|quick|last)|no|(?:easy|easier|possible)(?! to"
+    r"|noted|clear|obvious|rare|unaffected|harmless|promising|invisible|useful|a (?:small|simple|quick|last)|no"
+    r"|(?:easy|easier|possible)(?! to"
     r"| for)|(?!\w+ed)\w+ (?:by )?(?:next|this|soon|tomorrow|shortly))|help|suffice|take|land|arrive|go|come(?! from)"
     r"|happen"
     r"|improve|fix|solve"
     r"|resolve|reduce|mean|make (?:it|this|things)|(?:allow|let|give|get) us|have (?:been|had|\w+ed)|now|already"
-    r"|matter|see|know|(?:not )?(?:affect|change|be a problem)|work(?: fine| now|\W*$))\b",
+    r"|matter|see|know|(?:not )?(?:affect|change|be (?:a problem|too|hard|difficult))|work(?: fine| now|\W*$))\b",
     re.IGNORECASE,
 )
 
 
 def from_requirement(subject: str, predicate: str) -> str | None:
     """ "The API" must "validate tokens"."""
-    predicate = without_adverbs(predicate)
+    predicate = without_adverbs(predicate).removeprefix("learn to ")
+    if len(subject) > _LONGEST_SUBJECT:  # What it should do matters more than which ones.
+        subject = re.split(r" (?:that|which|who|within|in|on|for|from|with) ", subject)[0]
     subject = mid_sentence(subject)
     if _EXPECTATION.match(predicate) or not predicate:
         return None
     verb, _, rest = predicate.partition(" ")
     if verb in ("not", "never"):
         banned, _, rest = without_adverbs(rest).partition(" ")
-        if banned in ("have", "need") or not banned.rstrip(".,").isalpha():
+        if banned in ("have", "need") or not banned.rstrip(".,").isalpha() or usual_tags(banned)[:1] == "J":
             return None
         return f"prevent {subject} from {gerund(banned.rstrip('.,'))} {rest}"
     if predicate.startswith("be able to "):
@@ -79,7 +84,7 @@ def from_requirement(subject: str, predicate: str) -> str | None:
         "live",
     }:
         return None
-    return f"{'have' if USERS.fullmatch(subject) else 'make'} {subject} {predicate}"
+    return f"{'have' if USERS.fullmatch(subject) or verb == 'make' else 'make'} {subject} {predicate}"
 
 
 def from_need(subject: str, need: str) -> str | None:

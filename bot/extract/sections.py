@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from typing import NamedTuple
 
-from bot.extract.data import load_table
-from bot.extract.genres import YEAR, history_sections, is_manual, task_lists
-from bot.extract.grammar import is_command, is_statement
+from bot.extract.faults import reports_a_fault
+from bot.extract.genres import Genre, genres
+from bot.extract.grammar import is_command, is_statement, protect
+from bot.extract.headings import introduced_by, is_label, section_kind
+from bot.extract.lists import YEAR, fault_lists, history_sections, task_lists
 from bot.extract.markers import is_closed, is_person
 from bot.extract.proposal import Strength
 from bot.extract.setting import Setting
@@ -15,50 +16,6 @@ from bot.extract.verbs import PRIMARY
 from bot.text.blocks import Block
 from bot.text.sentences import sentences
 
-_KINDS = {
-    kind: re.compile(rf"\b(?:{words.replace(chr(10), '')})(?!\w)") for kind, words in load_table("sections").items()
-}
-_TRIM = re.compile(r"^[\W\d_]+|\s*\([^()]{0,60}\)\W*$|[\W_]+$")
-_INTRODUCES = [
-    (kind, re.compile(pattern))
-    for kind, pattern in (
-        (
-            "excluded",
-            r"\b(?:won't|will not|not going to|decided (?:not|against)|rejected|ruled out|out of scope|non-goals?"
-            r"|(?:do not|don't) (?:plan|want|intend)|considered (?:the|these|\w+ (?:options|alternatives)))\b",
-        ),
-        ("instructions", r"\bto reproduce\b"),
-        ("bugs", r"\bbroken$"),
-        (
-            "agenda",
-            r"\b(?:you|your|for example|works (?:like|by|as follows)|like (?:this|so)|(?:allows|lets|enables"
-            r"|helps) (?:us|users)|benefits|advantages)\b",
-        ),
-        (
-            "ideas",
-            r"\b(?:could|might|may (?:want|include)|ideas?|possibilit\w+|possible|potential|considering|maybe"
-            r"|nice to have)\b",
-        ),
-        (
-            "actions",
-            r"\b(?:action items?|next steps|to-?dos?|follow-?ups?|tasks|(?:we|i)(?:'ll| \w+)? ?(?:will|need|have to"
-            r"|must|plan|intend|agreed|are going|are planning)|we'll|we're (?:going|planning)|agreed (?:on|to)|(?:left"
-            r"|remains?|things|work) to (?:do|be done)|remaining|needs? (?:doing|to (?:be done|happen)))\b",
-        ),
-        (
-            "plans",
-            r"\b(?:we (?:\w+ )?(?:should|want|would like|hope|aim)|we'd like|plan(?:s|ned)?|road ?map|goals?|future"
-            r"|priorities|focus(?:ing)? on|working on|missing|wish\w*|improvements|upcoming|asked for|next)\b",
-        ),
-        (
-            "done",
-            r"\b(?:we(?: have|'ve)? (?:also |already )?(?:\w+ed|did|made|took|built)|(?:this|the) (?:release|version"
-            r"|update)|were|has been|have been|changes|last (?:week|month|sprint))\b",
-        ),
-        ("bugs", r"\b(?:bugs|broken)\b"),
-        ("problems", r"\b(?:problems|issues|gaps|limitations|lessons)\b"),
-    )
-]
 _OPEN_VERB = re.compile(
     r"\b(?:should|must|will|to) ([a-z]+)(?: the following(?: \w+)?| these(?: \w+)?)?$"
     r"|^([a-z]+)(?: the following(?: \w+)?| these(?: \w+)?)?$"
@@ -72,6 +29,7 @@ _NAMES_WORK = re.compile(
     r"|improvement)",
     re.IGNORECASE,
 )
+_NO_ENTRY = re.compile(r"\b20\d\d\b|\byour?\b|^(?:There|This|These|Here) | (?:is|are|was|were)\W*$")
 _LONGEST_LABEL = 60
 _BELOW_HEADINGS = 7  # the level of a bold line or a label
 _SHORT_LIVED = ("done", "excluded", "instructions")
@@ -80,16 +38,20 @@ _PROSE = Setting()
 _OPEN = Setting(Strength.FAINT)
 _PLAINLY_STATED = Setting(Strength.STATED, commands=False)
 _MARKED_ONLY = Setting(Strength.ASSIGNED, commands=False)
+_UNADDRESSED = _MARKED_ONLY._replace(is_notes=False)
+_PLANS_ONLY = _PLAINLY_STATED._replace(is_notes=False)
 # For each kind of section: how its paragraphs are read, and how its list entries are.
 _SETTINGS: dict[str | None, tuple[Setting, Setting]] = {
     None: (_PROSE, _PROSE),
-    "history": (_MARKED_ONLY, _MARKED_ONLY),
+    "history": (_UNADDRESSED, _UNADDRESSED),
     "done": (_PLAINLY_STATED, _PLAINLY_STATED),
     "instructions": (_MARKED_ONLY, _MARKED_ONLY),
     "background": (_PLAINLY_STATED, _PLAINLY_STATED),
-    "manual": (_PLAINLY_STATED, _PLAINLY_STATED),
+    "manual": (_PLANS_ONLY, _PLANS_ONLY),
+    "reference": (_UNADDRESSED, _UNADDRESSED),
+    "tasks": (_PROSE, Setting(Strength.FAINT, listed=True, faults=True, reason="Listed among tasks")),
     "agenda": (_PROSE, Setting(commands=False)),
-    "problems": (_OPEN, _OPEN),
+    "problems": (_OPEN, _OPEN._replace(faults=True)),
     "questions": (
         _OPEN,
         Setting(Strength.FAINT, listed=True, verb="decide on", tentative=True, reason="An open question"),
@@ -102,37 +64,21 @@ _SETTINGS: dict[str | None, tuple[Setting, Setting]] = {
         _OPEN,
         Setting(Strength.FAINT, listed=True, confidence="RECOMMENDED", reason="Listed as an action item"),
     ),
-    "plans": (_OPEN, Setting(Strength.FAINT, listed=True, reason="Listed among plans")),
+    "plans": (_OPEN, Setting(Strength.FAINT, listed=True, faults=True, reason="Listed among plans")),
     "maybe": (_OPEN, Setting(Strength.FAINT, listed=True, tentative=True, reason="Listed as a possibility")),
     "ideas": (_OPEN, Setting(Strength.FAINT, listed=True, reason="Listed among ideas")),
 }
+_IN_ANY_GENRE = ("excluded", "instructions", "actions", "bugs", "questions")
+_UNLESS_HISTORY = ("plans", "ideas", "maybe", "problems")
+_LISTS_WORK = ("bugs", "actions", "plans", "tasks", "ideas")
 _PAST_OR_PLANNED = ("plans", "bugs", "ideas", "problems", "done")
 
 
-@dataclass(frozen=True, slots=True)
-class Place:
+class Place(NamedTuple):
     kind: str | None
     setting: Setting | None  # None: not to be read
     topic: str = ""  # the nearest heading or parent that names a subject
     is_label: bool = False  # the block introduces what follows
-
-
-def section_kind(title: str) -> str | None:
-    return _kind_of(title[:200])
-
-
-@lru_cache(256)
-def _kind_of(title: str) -> str | None:
-    title = _TRIM.sub("", title.lower().replace("’", "'"))
-    return next((kind for kind, pattern in _KINDS.items() if pattern.search(title)), None)
-
-
-def is_label(line: str) -> bool:
-    """Whether a line such as "Action items:" is a heading without the markup."""
-    is_short = len(line) < 40 and (line.endswith(":") or (line.count(" ") < 3 and line[-1:].isalpha()))
-    if not is_short or section_kind(line) is None or is_statement(line):
-        return False
-    return not is_command(line) and not is_command(line.partition(": ")[2], among_work=True)  # "TODO: add retry"
 
 
 def entry_setting(label: str) -> Setting:
@@ -140,15 +86,15 @@ def entry_setting(label: str) -> Setting:
     return _SETTINGS.get(section_kind(label), _SETTINGS["history"])[1]
 
 
-def places(blocks: Sequence[Block]) -> Iterator[Place]:
+def places(blocks: Sequence[Block], title: str) -> Iterator[Place]:
     """One for each block."""
     inside: dict[int, Place] = {}  # how a parent or a lead-in has the entries under it read
     stack: list[tuple[int, str | None, str]] = []
     parents = {block.parent for block in blocks} | {block.lead_in for block in blocks}
-    history, lists = history_sections(blocks), task_lists(blocks)
-    unmarked = "manual" if is_manual(blocks) else None
+    history = history_sections(blocks)
+    lists = dict.fromkeys(fault_lists(blocks), "problems") | dict.fromkeys(task_lists(blocks), "tasks")
     opened_at = 0
-    for index, block in enumerate(blocks):
+    for index, (block, genre) in enumerate(zip(blocks, genres(blocks), strict=True)):
         level = (
             block.level
             if block.kind == "heading"
@@ -167,7 +113,7 @@ def places(blocks: Sequence[Block]) -> Iterator[Place]:
             opened_at = index
             while stack and stack[-1][0] >= level:
                 stack.pop()
-            outer, topic = stack[-1][1:] if stack else (None, "")
+            outer, topic = stack[-1][1:] if stack else (None, title)
             own = "excluded" if block.struck else section_kind(block.text)
             stack.append(
                 (
@@ -176,21 +122,24 @@ def places(blocks: Sequence[Block]) -> Iterator[Place]:
                     topic if own or YEAR.search(block.text) else block.text.rstrip(":"),
                 )
             )
-        kind, topic = stack[-1][1:] if stack else (None, "")
+        kind, topic = stack[-1][1:] if stack else (None, title)
         if block.headings in history and kind != "bugs":
             kind = "history"
-        kind = kind or unmarked or ("plans" if block.kind == "item" and block.headings in lists else None)
+        elif genre and kind not in _IN_ANY_GENRE and not (genre != "history" and kind in _UNLESS_HISTORY):
+            kind = genre
+        kind = kind or lists.get(block.headings)
         above = inside.get(block.parent if block.parent is not None else -1)
         if block.lead_in is not None and block.lead_in in inside:
             above = inside[block.lead_in]
         place = _place(
             block,
             above or Place(kind, None if kind == "excluded" else _SETTINGS[kind][block.kind != "paragraph"], topic),
+            genre,
         )
         if index in parents:
             inside[index], introduces = _under(block, place)
-            place = replace(place, is_label=introduces)
-        yield replace(place, is_label=True) if level and (block.kind == "heading" or own) else place
+            place = place._replace(is_label=introduces)
+        yield place._replace(is_label=True) if level and (block.kind == "heading" or own) else place
 
 
 def _starts_afresh(block: Block, distance: int) -> bool:
@@ -213,33 +162,33 @@ def _within(outer: str | None, own: str | None, heading: Block) -> str | None:
         and not re.search(r"known|next|future|upcoming|plan|lesson|wrong", heading.text, re.IGNORECASE)
     ):
         return outer
-    if outer == "actions" and own in ("plans", "background"):
+    if outer == "actions" and (own in ("plans", "background") or (own == "instructions" and " " not in heading.text)):
         return outer
     if own is None and outer == "agenda":
         return None
     return own or outer
 
 
-def _place(block: Block, around: Place) -> Place:
+def _place(block: Block, around: Place, genre: Genre | None) -> Place:
     setting = around.setting
     if setting is None or block.ticked or block.struck or (block.kind == "item" and is_closed(block.text)):
         return Place("excluded", None)
     if block.ticked is False and around.kind != "instructions" and (around.kind != "agenda" and not setting.listed):
         setting = _SETTINGS["actions"][1]
     elif block.kind == "paragraph" and block.level:
-        setting = replace(setting, listed=False)
-    elif block.kind == "paragraph" and (around.kind == "bugs" or (around.kind == "actions" and _is_entry(block.text))):
+        setting = setting._replace(listed=False)
+    elif block.kind == "paragraph" and around.kind in _LISTS_WORK and _is_entry(block.text, around.kind, genre):
         setting = _SETTINGS[around.kind][1]
     elif block.kind == "row" and work_cell(block) is None:
         setting = _MARKED_ONLY
     elif (
         block.kind == "row"
         and not setting.listed
-        and around.kind is None
+        and around.kind in (None, "tasks")
         and re.search("action|task|to ?do", block.cells[work_cell(block) or 0][0], re.IGNORECASE)
     ):
         setting = _SETTINGS["actions"][1]
-    return around if setting is around.setting else replace(around, setting=setting)
+    return around if setting is around.setting else around._replace(setting=setting)
 
 
 def work_cell(row: Block) -> int | None:
@@ -248,9 +197,18 @@ def work_cell(row: Block) -> int | None:
     )
 
 
-def _is_entry(text: str) -> bool:
+def _is_entry(text: str, kind: str | None, genre: Genre | None) -> bool:
     """People often leave out the bullets."""
-    return " " in text and len(text) < 400 and not text.endswith((".", ":", "!"))
+    first = sentences(text[:600])[0] if text else ":"
+    if first.endswith((":", ";")) or (" " not in first and not first.endswith("?")):
+        return False
+    if kind in ("bugs", "actions") and len(text) < 400 and not text.endswith((".", ":", "!")):
+        return not _NO_ENTRY.search(first) or is_command(first)
+    if kind == "tasks" or first.count(" ") >= 12 or _NO_ENTRY.search(first):
+        return is_command(first, among_work=True)
+    if is_statement(first):
+        return kind == "bugs" and (reports_a_fault(protect(first), strictly=False) or genre is None)
+    return not re.search(r"@\w+\.|^[A-Z]\w+ [A-Z]\.$", text[:80])  # a signature
 
 
 def _under(block: Block, place: Place) -> tuple[Place, bool]:
@@ -258,10 +216,10 @@ def _under(block: Block, place: Place) -> tuple[Place, bool]:
     if place.setting is None:
         return place, False
     text = (sentences(block.text) or [""])[-1]
-    words = text.lower().replace("’", "'").rstrip(":. ")
+    words = re.sub(r" \([^()]*\)", "", text[-300:]).lower().replace("’", "'").rstrip(":. ")
     short = len(text) <= _LONGEST_LABEL and words.count(" ") < 5
     if block.kind == "paragraph" and ": " in words and section_kind(words.partition(": ")[0]) == "done":
-        return replace(place, setting=_SETTINGS[place.kind][1]), False  # "Attendees: Kim, Lee" is complete in itself.
+        return place._replace(setting=_SETTINGS[place.kind][1]), False  # "Attendees: Kim, Lee" is complete in itself.
     is_hedged = re.search(r"\b(?:could|might|may|maybe|considering)\b", words) is not None
     kind = (
         section_kind(text)
@@ -271,9 +229,11 @@ def _under(block: Block, place: Place) -> tuple[Place, bool]:
     if block.kind == "item" and kind in ("plans", "problems") and not text.endswith(":") and " " in words:
         kind = None
     if kind is None and (text.endswith(":") or (block.kind == "paragraph" and _ANNOUNCES.search(words + text[-1:]))):
-        kind = next((kind for kind, pattern in _INTRODUCES if pattern.search(words[-200:])), None)
+        kind = introduced_by(words)
+    if place.kind in ("manual", "reference") and not short and kind != "excluded":
+        kind = kind if place.kind == "manual" and kind in ("actions", "plans") and " we " in f" {words}" else None
     if (place.kind in ("done", "history", "instructions") and kind not in ("actions", "excluded")) or (
-        place.kind == "actions" and kind in ("plans", "ideas", "agenda")
+        (place.kind == "actions" and kind in ("plans", "ideas")) or (place.kind in _LISTS_WORK and kind == "agenda")
     ):
         kind = place.kind
     if kind == "excluded":
@@ -287,18 +247,18 @@ def _under(block: Block, place: Place) -> tuple[Place, bool]:
         return Place(None, _PROSE, topic), False
     setting = _SETTINGS[kind or place.kind][1]
     if kind is None and block.kind == "item" and not (short and not is_statement(text)):
-        setting = replace(setting, listed=False)
+        setting = setting._replace(listed=False)
     elif kind is None and block.kind == "item":
         setting = place.setting
     if kind == "ideas" and is_hedged:
         setting = _SETTINGS["maybe"][1]
     if subject := _OPEN_SUBJECT.fullmatch(text):
-        return Place("plans", replace(_SETTINGS["plans"][1], subject=subject[1].strip()), topic), True
+        return Place("plans", _SETTINGS["plans"][1]._replace(subject=subject[1].strip()), topic), True
     verb = _OPEN_VERB.search(words) if text.endswith(":") else None
     if (
         verb
         and (opened := verb[1] or verb[2]) in PRIMARY
         and (verb[1] or " " in words or opened in ("add", "fix", "remove", "implement", "investigate"))
     ):
-        return Place(kind or "actions", replace(_SETTINGS[kind or "actions"][1], verb=opened), topic), True
+        return Place(kind or "actions", _SETTINGS[kind or "actions"][1]._replace(verb=opened), topic), True
     return Place(kind or place.kind, setting, topic), kind is not None

@@ -2,12 +2,11 @@
 
 import re
 
+from bot.extract.clauses import is_surely_finite, main_verb
 from bot.extract.data import word_list
-from bot.extract.grammar import FUNCTION_WORDS, is_statement, reveal, words_of
-from bot.extract.verbs import is_past, is_verb
-
-LONGEST_NAME = 100
-_COMFORTABLE = 84
+from bot.extract.grammar import FUNCTION_WORDS, protect, reveal, words_of
+from bot.extract.shortening import COMFORTABLE, LONGEST_NAME, shortened, without_second_clause
+from bot.extract.tagging import tagged, usual_tags
 
 _DAY = (
     r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|tomorrow|today|tonight|eod|eow|q[1-4](?: 20\d\d)?|\d{4}-\d\d-\d\d)"
@@ -30,68 +29,72 @@ _WHEN = (
 _FILLER = (
     r"as well|too|also|please|though|somehow|maybe|perhaps|probably|first|next|here|again|instead|anyway"
     r"|as much as possible|if possible|if needed"
-    r"|if necessary|if we have time|or something(?: similar| like that)?|or so|etc|and so on|i think|i guess|imo"
+    r"|if necessary|if we have time|in the meantime|or something(?: similar| like that)?|or so|etc|and so on|i think"
+    r"|i guess|imo"
     r"|for sure|afterwards|some time|such as|like this|a bit|at all|yet|entirely"
 )
 _LOOSE_END = re.compile(rf" (?<!\bor )(?<!\band )(?:{_WHEN}|{_FILLER})$", re.IGNORECASE)
 _TIME_WITHIN = re.compile(rf" (?:{_WHEN})(?= (?:to|and|with|for|so|that|about)\b|,)", re.IGNORECASE)
-_ASIDE = re.compile(r" ?(?<!\S)\([^()]*\)| \[(?:[^\[\]]{0,40})\](?=$|[ .,])|(?<!\S):[\w+-]+:(?!\S)| \([^()]*$")
+_ASIDE = re.compile(r" ?(?<!\S)\([^()]*\)(?!\w)| \[(?:[^\[\]]{0,40})\](?=$|[ .,])|(?<!\S):[\w+-]+:(?!\S)| \([^()]*$")
 _DOUBLED_WORD = re.compile(r"\b([a-z]{2,}) \1(?= )")
 _EXAMPLE = re.compile(r"\((?:like|such as|e\.g\.,?) ([^()]{1,40})\)")
-_REFERENCE_LINK = re.compile(r"\[([^\[\]]+)\]\[[^\[\]]*\]")
+_REFERENCE_LINK = re.compile(r"\[([^\[\]|]+)(?:\]\[[^\[\]]*|\|h\S*)\]")
 _TRAILING_TAG = re.compile(
     r"(?<!\bto)(?<!\bwith)(?<!\bfor)(?<!\bof)(?<!\bin)(?<!\bon)(?<!\band)(?:,? (?:cc |/cc )?@[\w/-]+|,? [\w/.-]*#\d+)$"
 )
 _ADDRESS = re.compile(r"<?https?://(?:www\.)?([^\s>]*[^\s>/])/?>?")
 _ISSUE_ADDRESS = re.compile(r"github\.com/([\w.-]{1,40}/[\w.-]{1,40})/(?:issues|pull)/(\d{1,9})")
 _DIGRESSION = re.compile(
-    r"[;!?](?: |$)|\.(?: |$)|\.\.\.|…| like,|, or (?:we|it) |: | [-–—=]+>? |—|--(?= )| → "
-    r"|,? (?:because|since|so that|so (?:we|it|they|you|people|users|the|i|as)|in order to|otherwise|although|though"
-    r"|but(?! not\b)|e\.g\.|i\.e\.|eg|ie|for example"
-    r"|for instance|lest|except|just like|as (?:it|this|that|they|we|there|discussed|suggested|mentioned|described"
-    r"|well as to)"
-    r"|given that|due to the fact|thanks to)(?= |,|$)"
-    r"|, (?:which|as|so|where|while|with|such as|like|including|especially|in particular|particularly|possibly|perhaps"
-    r"|maybe|probably|ideally|mostly|preferably|similar|rather|unless|if|once"
-    r"|when|even|right now|currently|today|at the moment|details|just|at least|then|thus|see|not|who|either|whether"
-    r"|(?:and )?(?:it|this|that|we|they|i|there|you)\b"
-    r"|[a-z]+ing (?:the|a|an|it|us|them|to|for|with|on))\b"
-    r"| and (?:then )?(?:it|this|we|they|i|there|is|was|were|has|had)(?: |')| which (?:is|are|was|would|will|should|can"
-    r"|could|means"
-    r"|makes)\b",
+    r"(?=\W)(?:[;!?](?: |$)|(?<!\bvs)(?<!\bincl)\.(?: |$)|\.\.\.(?![^\s\w])|…| like,|, or (?:we|it) |(?<!:): "
+    r"| [-–—=]+>? |—|--(?= )| → "
+    r"|,? (?:because|since|so that|so (?:we|it|they|you|people|users|the|i|as)|in order to|or else|otherwise"
+    r"|although|though"
+    r"|but(?! not\b| only\b)|however|whereas|e\.g\.?|i\.e\.?|eg|ie|for example|for instance|lest|just like"
+    r"|as (?:it|this|that|they|we|there|discussed|suggested|mentioned|described|well as to)|like we|and (?:thus|hence)"
+    r"|i (?:think|guess|imagine|believe|suppose)|given that|due to the fact|thanks to|(?:and|also) (?:wondering"
+    r"|hoping))(?= |,|$)"
+    r"|, (?:such as|like|including|in particular|details|see|not|either|(?:and )?(?:it|this|that|we|they|i|there"
+    r"|you))\b"
+    r"|, and (?:should|must|needs?|will)\b| and (?:then )?(?:it|this|we|they|i|there)(?: |')"
+    r"| which (?:is|are|was|would|will|should|can|could|means|makes)\b)",
     re.IGNORECASE,
 )
-_BREAKS = [
-    re.compile(pattern)
-    for pattern in (
-        r" (?:to (?:avoid|make|allow|ensure|prevent|help|reduce|improve|let|enable|keep|see|get|catch|support|take"
-        r"|provide)|which|while|whenever|when|where|if|unless|until"
-        r"|once|before|after|so|such as|instead of|rather than|without|by [a-z]+ing|and [a-z]+ (?:the|a|an|it|them))\b",
-        r",| (?:and|or|that|as|using|via|like|including|based on|with|for|from|by|across|between|during|through)\b",
-        r" (?:to|in|on|at|into|of)\b",
-    )
-]
 _ANNOUNCING = ("following", "things", "to", "a", "the")
+_TAKES_A_QUESTION = (" see", " check", " decide", " determine", " out", " in", " of", " choose", " know")
+_STUB = re.compile(r", (?:(?:and|or) \w+|\w+ing)$")  # what a cut has left of a second verb phrase
+REPORTED = "fix the bug where "
+_REMARK = re.compile(
+    r"[;!?.](?: |$)|: | [-–—=]+>? |—|,? (?:because|since|which|so|e\.g\.|i\.e\.|for example) "
+    r"|, (?:see|like|probably|maybe|(?:and )?(?:it|this|that|we|i|you|there))\b"
+)
+_ABOUT = re.compile(r"(?:comment on|look (?:into|at)|follow up on|reply to|respond to|report on) ", re.IGNORECASE)
 _ANNOUNCED = re.compile(r" (?:the following|(?:a few|\w+) things)$")
-_STRANDED = re.compile(r" (?:which|what|who) (?:[\w-]+ ){2,6}(?:to|for|from|with|in)$")
-_CAN_END = word_list("can_end")
+_UNFINISHED = re.compile(r"\b(?:between|either)\b(?!.* (?:and|or) |.*s$)")
+_INTRODUCES = re.compile(r",? (?:\w+ly )?(?:including|namely|such as|like|as follows|the following)$|(?<=\w) that$")
+_LONGEST_TOPIC = 44
+_CANNOT_END = FUNCTION_WORDS - word_list("can_end")
 _EDGE = " ,.;:!?-–—*_=>/|&"
 
 
 def title_from(phrase: str) -> str:
     """`phrase` is protected text that starts with its verb."""
-    name = _REFERENCE_LINK.sub(r"\1", phrase[:600])
+    name = _REFERENCE_LINK.sub(r"\1", phrase[:600]).removeprefix(REPORTED)
+    is_reported = phrase.startswith(REPORTED)
     example = _EXAMPLE.search(reveal(name)) if "(" in name else None
     name = _ASIDE.sub("", name).strip()
-    name = _without_digression(_DOUBLED_WORD.sub(r"\1", name))
-    name = _without_loose_ends(_TIME_WITHIN.sub("", name))
+    name = _DOUBLED_WORD.sub(r"\1", name).replace(" re: ", " about ")
+    name = _without_remarks(name) if is_reported else _with_its_quotation(_without_digression(name))
+    is_whole = re.match(r"[.!?;]?$|[.!?;,] ", phrase[len(name) :]) is not None and phrase.startswith(name)
+    name = _without_loose_ends(_TIME_WITHIN.sub("", name), is_whole)
     if example and name.count(" ") < 3 and not name.endswith((" it", " them", " this")):
         name += f" such as {example[1]}"
     if "http" in (shown := reveal(name)):
         name = _without_addresses(name, shown)
-    if len(name) > _COMFORTABLE:
-        name = _without_loose_ends(_shortened(name))
-    name = reveal(name).replace("**", "")
+    if is_reported:
+        name = _framed(name)
+    elif len(name) > COMFORTABLE:
+        name = _without_loose_ends(shortened(name))
+    name = re.sub(r"\{\{([^{}]+)\}\}|`([^`' ]+)'(?![^`]*`)", r"`\1\2`", reveal(name).replace("**", ""))
     if name.count("(") > name.count(")") and "`" not in name:
         name = name.rpartition("(")[0].rstrip() or name
     if name.count("`") % 2:
@@ -101,32 +104,53 @@ def title_from(phrase: str) -> str:
 
 def with_topic(name: str, topic: str) -> str:
     """For a name that says too little by itself. It is left as it is where both do not fit."""
-    if len(name) + len(topic) + 3 > LONGEST_NAME and (cut := _BREAKS[1].search(topic, 16)):
-        topic = topic[: cut.start()]
+    if len(name) + len(topic) + 3 > LONGEST_NAME and len(topic) > _LONGEST_TOPIC:
+        topic = reveal(shortened(protect(topic), _LONGEST_TOPIC))
     room = LONGEST_NAME - len(topic) - 3
-    if len(name) > room and (cut := _BREAKS[0].search(name, 12)):
-        name = name if cut.start() > room else name[: cut.start()]
-    return f"{name} ({topic})" if len(name) <= room else name
+    head = name if len(name) <= room or room < _LONGEST_TOPIC else reveal(shortened(protect(name), room))
+    return f"{head} ({topic})" if len(head) <= room and "…" not in head + topic else name
+
+
+def _without_remarks(report: str) -> str:
+    """In a bug, "but" and "and" belong to the symptom."""
+    remark = _REMARK.search(report, 12)
+    return report[: remark.start()] if remark else report
+
+
+def _framed(report: str) -> str:
+    """ "Fix the bug where …" if that fits and reads well, or else "Fix: …"."""
+    if len(REPORTED + report) <= COMFORTABLE and tagged(report).tags[:1] not in "SI":
+        return REPORTED + report
+    room = LONGEST_NAME - len("fix: ")
+    return "fix: " + (report if len(report) <= room else _without_loose_ends(shortened(report, room)))
+
+
+def _with_its_quotation(name: str) -> str:
+    """ "Comment on “the cache is never cleared”", where the note linked an issue by its title."""
+    lead = _ABOUT.match(name)
+    if lead and (verb := main_verb(said := tagged(name[lead.end() :]))) and is_surely_finite(said.words[verb]):
+        return f"{lead[0]}“{_without_loose_ends(name[lead.end() :])}”" if len(name) < COMFORTABLE else name
+    return name
 
 
 def _without_digression(name: str) -> str:
     for digression in _DIGRESSION.finditer(name):
         head, tail = name[: digression.start()], name[digression.end() :]
+        if digression[0][-1].isalpha() and (_UNFINISHED.search(head) or head.endswith(_TAKES_A_QUESTION)):
+            continue
         needed = 3 if digression[0] == " so that" else 1
         if len(head.split()) > needed and (words_of(head) or [""])[-1] not in _ANNOUNCING:
-            name = head
+            name = _INTRODUCES.sub("", head) if head.count(" ") > 2 else head
             break
         if digression[0] == ": ":
             return _without_digression(f"{_ANNOUNCED.sub('', head)} {tail}")
-    head, comma, tail = name.partition(", ")
-    if comma and len(head.split()) > 2 and is_statement(tail.removeprefix("and ")):
-        return head
-    return name
+    return without_second_clause(name)
 
 
-def _without_loose_ends(name: str) -> str:
+def _without_loose_ends(name: str, is_whole: bool = False) -> str:
+    """`is_whole`: the author ended it there, so that a last "in" or "is" belongs to it."""
     while True:
-        name = name.rstrip(_EDGE)
+        name = name if name.count("<") == name.count(">") > 0 and name[-1] == ">" else name.rstrip(_EDGE)
         head, _, last = name.rpartition(" ")
         if " " not in head:
             return name
@@ -135,12 +159,21 @@ def _without_loose_ends(name: str) -> str:
             if " " not in name[: end.start()]:
                 return name
             name = name[: end.start()]
-        elif (last in FUNCTION_WORDS and last not in _CAN_END and not _STRANDED.search(name)) or (
-            not any(map(str.isalnum, reveal(last))) and "`" not in last
+        elif (
+            (stub := _STUB.search(name, tail))
+            and usual_tags(last)[:1] in ("V", "G")
+            and "," not in name[: stub.start()]
         ):
+            name = name[: stub.start()]
+        elif (last in _CANNOT_END and not is_whole and not _ends_a_clause(name)) or _is_a_sign(reveal(last)):
             name = head
         else:
             return name
+        is_whole = False
+
+
+def _is_a_sign(word: str) -> bool:
+    return not any(map(str.isalnum, word)) and "`" not in word
 
 
 def _without_addresses(name: str, shown: str) -> str:
@@ -157,33 +190,6 @@ def _without_addresses(name: str, shown: str) -> str:
     return f"{head} {address[1] if len(address[1]) <= 40 else address[1].split('/')[0]}"
 
 
-def _shortened(name: str) -> str:
-    for rank, pattern in enumerate(_BREAKS):
-        if rank and len(name) <= LONGEST_NAME:
-            return name
-        heads = [name[: found.start()] for found in pattern.finditer(name, 28, LONGEST_NAME + 12)]
-        heads = [head for head in heads if len(head) <= LONGEST_NAME and _is_whole(head)]
-        if heads:
-            return heads[0 if rank == 0 else -1]
-    return _without_loose_ends(name[: LONGEST_NAME - 1].rsplit(" ", 1)[0]) + "…"
-
-
-def _is_whole(head: str) -> bool:
-    last = head.rpartition(" ")[2]
-    if (
-        last in FUNCTION_WORDS
-        or last in _NEEDS_MORE
-        or is_past(last)
-        or (head.endswith(f" to {last}") and is_verb(last))
-    ):
-        return False
-    clause = _INNER_CLAUSE.search(head)
-    return clause is None or is_statement(head[clause.end() :])
-
-
-_INNER_CLAUSE = re.compile(
-    r"^(?:make sure|ensure|verify) (?:that )?|\b(?:whether|if|why|bug where) (?!to )", re.IGNORECASE
-)
-_NEEDS_MORE = frozenset(
-    ["sure", "ensure", "way", "case", "cases", "such", "rather", "only", "even", "able", "out", "using", "fact"]
-)
+def _ends_a_clause(name: str) -> bool:
+    """ "The method that it comes from", "how slow it is"."""
+    return re.search(r"[FV]R?D?I$|[NO]F$", tagged(name).tags[1:]) is not None

@@ -16,7 +16,7 @@ IMPROVING = word_list("improving", "verbs")
 HUMAN = word_list("human", "verbs")
 VERB_OF_NOUN: dict[str, str] = _TABLE["nouns"]
 
-_KNOWN = WORK | word_list("weak", "verbs")
+KNOWN = WORK | word_list("weak", "verbs")
 _IRREGULAR: dict[str, str] = _TABLE["irregular"]
 _PREFIXED = re.compile(
     r"(?:re-?|de-?|un-?|pre-?|auto-?|double-|cross-|back-|hard-|soft-|rate-|load-|fine-|cherry-|type-|stress-|smoke-"
@@ -24,7 +24,7 @@ _PREFIXED = re.compile(
 )
 _COINED = re.compile(r"[a-z]{3,}(?:ize|ify)")
 _DOUBLES_ITS_END = re.compile(
-    r"(?:[^aeiou]*|.*(?:sub|com|per|e|o|ad)(?=mit)m|.*(?:form|deb|res|emb))[aeiou][^aeiouwxy]"
+    r"(?:[^aeiou]*|.*(?:sub|com|per|e|o|ad)(?=mit)m|.*(?:form|deb|res|emb|occ|ref|pref|transf|beg|contr))[aeiou][^aeiouwxy]"
 )
 _PRESENT = re.compile(r"(?<=ch|sh|ss|go|do)es$|(?<=x)es$|(?<!s)s$")
 _NOT_COMPOUND_VERBS = ("resort", "preset", "preview", "unfit")
@@ -33,7 +33,7 @@ _NOT_COMPOUND_VERBS = ("resort", "preset", "preview", "unfit")
 def is_verb(word: str) -> bool:
     """Whether this is the base form of a verb that can name work."""
     word = word.lower()
-    return word in _KNOWN or is_work_verb(word)
+    return word in KNOWN or is_work_verb(word)
 
 
 @lru_cache(4096)
@@ -41,7 +41,7 @@ def is_work_verb(word: str) -> bool:
     if word in WORK or _COINED.fullmatch(word):
         return word not in IDLE
     prefixed = _PREFIXED.fullmatch(word)
-    return prefixed is not None and prefixed[1] in _KNOWN and word not in _NOT_COMPOUND_VERBS
+    return prefixed is not None and prefixed[1] in KNOWN and word not in _NOT_COMPOUND_VERBS
 
 
 @lru_cache(4096)
@@ -50,7 +50,7 @@ def base_form(word: str) -> str | None:
     word = word.lower()
     if word in _IRREGULAR:
         return _IRREGULAR[word]
-    if word in _KNOWN:
+    if word in KNOWN:
         return word
     candidates = [word]
     if word.endswith(("ing", "ed")):
@@ -58,13 +58,13 @@ def base_form(word: str) -> str | None:
         candidates = [stem, stem + "e", stem[:-1] if stem[-2:-1] == stem[-1:] else "", stem.removesuffix("i") + "y"]
     elif word.endswith("s"):
         candidates = [word[:-1], word.removesuffix("es"), word.removesuffix("ies") + "y"]
-    candidates.sort(key=lambda verb: verb not in _KNOWN)  # "deleted" is not "de-let"
+    candidates.sort(key=lambda verb: verb not in KNOWN)  # "deleted" is not "de-let"
     return next((verb for verb in candidates if is_verb(verb)), None)
 
 
 def is_past(word: str) -> bool:
     word = word.lower()
-    return word in _IRREGULAR or (word.endswith("ed") and not word.endswith("eed") and word not in _KNOWN)
+    return word in _IRREGULAR or (word.endswith("ed") and not word.endswith("eed") and word not in KNOWN)
 
 
 def gerund(verb: str) -> str:

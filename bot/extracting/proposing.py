@@ -11,6 +11,7 @@ from bot.classify.classifier import classify
 from bot.extract.notes import USUAL_LIMIT, extract_issues, wording_of
 from bot.extract.proposal import Proposal
 from bot.extracting.draft import Draft
+from bot.github.events import Issue
 from bot.learning.duplicates import covering_issues
 from bot.llm.proposals import model_proposals
 from bot.render import extracted
@@ -21,7 +22,7 @@ from bot.text.reading import read_issue
 Found = tuple[Proposal, Passage]
 
 
-async def find_work(ctx: Context, source: Source, known: int) -> tuple[list[Found], str]:
+async def find_work(ctx: Context, source: Source, issue: Issue, known: int) -> tuple[list[Found], str]:
     """With a remark, in Markdown, if a language model wrote them or could not."""
     consulted = await model_proposals(ctx, [passage.text for passage in source.passages])
     if consulted.value:
@@ -30,7 +31,8 @@ async def find_work(ctx: Context, source: Source, known: int) -> tuple[list[Foun
     def read() -> list[Found]:
         found: dict[str, Found] = {}
         for passage in source.passages:
-            for proposal in extract_issues(passage.text, known + USUAL_LIMIT).proposals:
+            title = issue.title if passage.url.partition("#")[0] == issue.html_url else ""
+            for proposal in extract_issues(passage.text, known + USUAL_LIMIT, title).proposals:
                 found.setdefault(wording_of(proposal.name), (proposal, passage))
         return list(found.values())
 

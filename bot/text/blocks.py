@@ -3,8 +3,8 @@
 import html
 import re
 from bisect import bisect_left
-from collections import Counter
 from dataclasses import dataclass, field
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Any, Literal
 
@@ -25,7 +25,7 @@ _INVISIBLE = re.compile(
     "|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff\U000e0000-\U000e007f]"
 )
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?=[\w-]+ ?[:=]).*?\n\1[ \t]*$", re.DOTALL | re.MULTILINE)
-_PASTED_BULLET = re.compile(r"^([ \t]*)(?:[•◦▪▫‣●○■·][ \t]*|[–—][ \t]+)", re.MULTILINE)
+_PASTED_BULLET = re.compile(r"^([ \t]*)(?:[•◦▪▫‣●○■·][ \t]*|[–—][ \t]+|o[ \t]+(?:- )?(?=[A-Za-z]{2}|A ))", re.MULTILINE)
 _PASTED_BOX = re.compile(r"^([ \t]*)(?:[-*+][ \t]+)?(?:\[ ?\]|☐|(\[[xX]\]|[☑☒]\ufe0f?))[ \t]+", re.MULTILINE)
 # A label typed between two lists, which Markdown takes for the end of the entry above it.
 _LABEL_BETWEEN_LISTS = re.compile(
@@ -33,6 +33,12 @@ _LABEL_BETWEEN_LISTS = re.compile(
     r"(?=[*_]{0,2}[A-Z](?:.{0,60}:|[\w'/-]*+(?: [\w'&/-]++){0,3})[*_ ]{0,3}\n(?:[-*+]|\d{1,3}[.)]) )",
     re.MULTILINE,
 )
+# A link at the end of a line that only says "issue" is an aside, not the last word of the sentence.
+_POINTER = re.compile(
+    r"(?<=[\w`.]) (?<! an )(?<! the )(?<! this )(\[(?:[Ii]ssue|[Ll]ink|PR|[Tt]icket)\]\([^()\s]{1,300}\))(?=\.?$)",
+    re.MULTILINE,
+)
+_INLINE = frozenset(("Strong", "Emphasis", "Strikethrough", "Image", "Link"))
 _INDENTED_LIST = re.compile(r"(?:[-*+]|\d+[.)]) ")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _HTML_CODE = re.compile(r"<(?:pre|script|style)\b", re.IGNORECASE)
@@ -46,9 +52,8 @@ _HTML_LINE_END = re.compile(r"</(?:summary|p|div|li|tr|td|th|h[1-6])>|<br ?/?>",
 _HTML_BREAK = re.compile(r"<br\b", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # not frozen, which would triple the time to make one
 class Block:
-    id: str  # from the words alone, so it survives edits elsewhere in the document
     kind: Kind
     text: str  # no markup but `code spans`; struck-out words are left out; the author's line breaks stay
     first_line: int  # counted from 1
@@ -63,6 +68,17 @@ class Block:
     quoted: bool = False
     bold: bool = False  # all of it is emphasised, which people use as a heading
     cells: tuple[tuple[str, str], ...] = ()  # a table row's (column title, text) pairs
+    repeat: int = 1  # 2 for the second block with these words
+
+    @property
+    def id(self) -> str:
+        """From the words alone, so it survives edits elsewhere in the document."""
+        return f"block-{_digest(self.text)}" + (f"-{self.repeat}" if self.repeat > 1 else "")
+
+
+@lru_cache(1)  # Hundreds of proposals can come from one long paragraph.
+def _digest(text: str) -> str:
+    return blake2b(" ".join(text.lower().split()).encode(), digest_size=4).hexdigest()
 
 
 def parse_blocks(markdown: str) -> list[Block]:
@@ -71,6 +87,7 @@ def parse_blocks(markdown: str) -> list[Block]:
     source = _FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), source)
     source = _PASTED_BULLET.sub(r"\1- ", source)
     source = _PASTED_BOX.sub(lambda match: f"{match[1]}- [{'x' if match[2] else ' '}] ", source)
+    source = _POINTER.sub(r" (\1)", source)
     source = _LABEL_BETWEEN_LISTS.sub("\\1\r", source)  # an empty line that leaves the line numbers alone
     reader = _Reader()
     reader.read(source)
@@ -107,7 +124,7 @@ class _Words:
             self.struck += len(piece)
         elif not self.hidden:
             self.pieces.append(piece)
-            self.unemphasised |= not self.emphasis and bool(piece.strip(" :\n"))
+            self.unemphasised = self.unemphasised or (not self.emphasis and bool(piece.strip(" :\n")))
 
     def text(self) -> str:
         joined = "".join(self.pieces)
@@ -120,7 +137,7 @@ class _Words:
 class _Reader:
     def __init__(self) -> None:
         self.blocks: list[Block] = []
-        self._seen: Counter[str] = Counter()
+        self._seen: dict[str, int] = {}
         self._levels: list[int] = []
         self._headings: tuple[str, ...] = ()
         self._lists: list[_List] = []
@@ -141,22 +158,22 @@ class _Reader:
             if isinstance(event, str):
                 if event != "Rule":
                     self._words.add("\n", span)
-                continue
-            ((name, value),) = event.items()
-            if name in ("Text", "Html"):
-                self._words.add(value, span)
-            elif name == "Code":
-                self._words.add(f"`{value}`", span)
-            elif name == "InlineHtml":
-                self._inline_html(value, span)
-            elif name == "TaskListMarker":
-                self._words.ticked = value
-            elif name in ("Start", "End"):
-                tag, detail = (value, None) if isinstance(value, str) else next(iter(value.items()))
-                if name == "Start":
-                    self._start(tag, detail)
-                else:
-                    self._end(tag, detail, span, may_dedent)
+            elif "Text" in event:
+                self._words.add(event["Text"], span)
+            elif "Start" in event:
+                tag = event["Start"]
+                self._start(*((tag, None) if isinstance(tag, str) else tag.popitem()))
+            elif "End" in event:
+                tag, detail = (event["End"], None) if isinstance(event["End"], str) else event["End"].popitem()
+                self._end(tag, detail, span, may_dedent)
+            elif "Code" in event:
+                self._words.add(f"`{event['Code']}`", span)
+            elif "Html" in event:
+                self._words.add(event["Html"], span)
+            elif "InlineHtml" in event:
+                self._inline_html(event["InlineHtml"], span)
+            elif "TaskListMarker" in event:
+                self._words.ticked = event["TaskListMarker"]
         self._newlines, self._lines_before = place
 
     def _inline_html(self, markup: str, span: Any) -> None:
@@ -168,7 +185,8 @@ class _Reader:
             self._words.add(markup, span)  # such as the <T> of Option<T>
 
     def _start(self, tag: str, detail: Any) -> None:
-        if self._inline(tag, 1):
+        if tag in _INLINE:
+            self._inline(tag, 1)
             return
         self._flush()
         if tag == "List":
@@ -181,9 +199,9 @@ class _Reader:
             self._table_lead_in = self._last_paragraph()
 
     def _end(self, tag: str, detail: Any, span: Any, may_dedent: bool) -> None:
-        if self._inline(tag, -1):
-            return
-        if tag == "Heading":
+        if tag in _INLINE:
+            self._inline(tag, -1)
+        elif tag == "Heading":
             self._heading(int(detail[1]))
         elif tag == "CodeBlock":
             self._code(span, may_dedent)
@@ -196,7 +214,8 @@ class _Reader:
         elif tag == "TableRow":
             cells, self._cells = tuple(zip(self._columns, self._cells, strict=False)), []
             text = " | ".join(cell for _, cell in cells if cell)
-            self._add("row", text, span["start"], span["end"], cells=cells, lead_in=self._table_lead_in)
+            row = self._add("row", text, span["start"], span["end"])
+            row.cells, row.lead_in = cells, self._table_lead_in
         else:
             self._flush()
             if tag == "List":
@@ -204,16 +223,13 @@ class _Reader:
             elif tag == "BlockQuote":
                 self._quotes -= 1
 
-    def _inline(self, tag: str, step: int) -> bool:
+    def _inline(self, tag: str, step: int) -> None:
         if tag in ("Strong", "Emphasis"):
             self._words.emphasis += step
         elif tag == "Strikethrough":
             self._words.striking += step
         elif tag == "Image":
             self._words.hidden += step
-        else:
-            return tag == "Link"
-        return True
 
     def _take(self) -> _Words:
         words, self._words = self._words, _Words()
@@ -227,17 +243,11 @@ class _Reader:
         if not text and not words.struck:
             return
         is_item = bool(self._lists) and self._lists[-1].awaits_text
-        self._add(
-            "item" if is_item else "paragraph",
-            text,
-            words.start or 0,
-            words.end,
-            ticked=words.ticked,
-            struck=words.struck > len(text),
-            bold=bool(text) and not words.unemphasised,
-            **({"ordered": self._lists[-1].ordered, "lead_in": self._lists[-1].lead_in} if is_item else {}),
-        )
+        block = self._add("item" if is_item else "paragraph", text, words.start or 0, words.end)
+        block.ticked, block.struck = words.ticked, words.struck > len(text)
+        block.bold = bool(text) and not words.unemphasised
         if is_item:
+            block.ordered, block.lead_in = self._lists[-1].ordered, self._lists[-1].lead_in
             self._lists[-1].item, self._lists[-1].awaits_text = len(self.blocks) - 1, False
 
     def _heading(self, level: int) -> None:
@@ -249,7 +259,8 @@ class _Reader:
         kept = bisect_left(self._levels, level)
         self._headings = self._headings[:kept]
         if words.start is not None:
-            self._add("heading", text, words.start, words.end, level=level, struck=words.struck > len(text))
+            block = self._add("heading", text, words.start, words.end)
+            block.level, block.struck = level, words.struck > len(text)
         self._levels, self._headings = [*self._levels[:kept], level], (*self._headings, text)
 
     def _code(self, span: Any, may_dedent: bool) -> None:
@@ -266,7 +277,7 @@ class _Reader:
         words = _Words([html.unescape(_HTML_TAG.sub("", _HTML_LINE_END.sub("\n", _COMMENT.sub("", markup))))])
         if text := words.text():
             kind: Kind = "code" if _HTML_CODE.match(markup) else "paragraph"
-            self._add(kind, text, span["start"], span["end"], bold="<summary" in markup and "\n" not in text)
+            self._add(kind, text, span["start"], span["end"]).bold = "<summary" in markup and "\n" not in text
 
     def _last_paragraph(self) -> int | None:
         return len(self.blocks) - 1 if self.blocks and self.blocks[-1].kind == "paragraph" else None
@@ -274,22 +285,14 @@ class _Reader:
     def _line(self, offset: int) -> int:
         return self._lines_before + bisect_left(self._newlines, offset) + 1
 
-    def _add(self, kind: Kind, text: str, start: int, end: int, **details: Any) -> None:
-        digest = blake2b(" ".join(text.lower().split()).encode(), digest_size=4).hexdigest()
-        self._seen[digest] += 1
-        block_id = f"block-{digest}" + (f"-{self._seen[digest]}" if self._seen[digest] > 1 else "")
-        around = self._lists[-2:-1] if kind == "item" else self._lists[-1:]
-        details.setdefault("level", len(self._lists))
-        self.blocks.append(
-            Block(
-                block_id,
-                kind,
-                text,
-                self._line(start),
-                self._line(max(start, end - 1)),
-                self._headings,
-                parent=around[0].item if around else None,
-                quoted=self._quotes > 0,
-                **details,
-            )
-        )
+    def _add(self, kind: Kind, text: str, start: int, end: int) -> Block:
+        words = " ".join(text.lower().split())
+        repeat = self._seen[words] = self._seen.get(words, 0) + 1
+        depth = len(self._lists)
+        outer = depth - (kind == "item")
+        first = self._lines_before + bisect_left(self._newlines, start) + 1
+        last = max(first, self._lines_before + bisect_left(self._newlines, end - 1) + 1)
+        block = Block(kind, text, first, last, self._headings, depth, self._lists[outer - 1].item if outer else None)
+        block.quoted, block.repeat = self._quotes > 0, repeat
+        self.blocks.append(block)
+        return block

@@ -18,6 +18,7 @@ _OWN_LINE = re.compile(
     r"\[?@?[\w'’.-]+(?: [\w'’.-]+){0,2}(?: ?\([^()]{1,40}\))?\]?:(?: |$)"
     r"|(?:TODO|FIXME)\b|\(?\w[.)] |[^\w\s`(\"“'\[@]"
 )
+_SPEAKER = re.compile(r"(?:@[\w-]+|[A-Z]\w+)(?::| [-–—]) ")
 _SHORTEST_WRAP = 58
 
 
@@ -36,19 +37,24 @@ def mask_code(text: str) -> str:
 def _thoughts(text: str) -> list[str]:
     lines = [line.strip() for line in text.split("\n") if line.strip()]
     unpunctuated = not any(line[-1] in ".," or ". " in line for line in lines)
+    # Where people take turns, a line that ends well short of the longest was ended on purpose.
+    takes_turns = sum(bool(_SPEAKER.match(line)) for line in lines[:50]) > 1
+    width = max(map(len, lines), default=0) - 12 if takes_turns else 0
     thoughts: list[list[str]] = []
     for line in lines:
-        if thoughts and _continues(thoughts[-1][-1], line, unpunctuated):
+        if thoughts and _continues(thoughts[-1][-1], line, unpunctuated, width):
             thoughts[-1].append(line)
         else:
             thoughts.append([line])
     return [" ".join(thought) for thought in thoughts]
 
 
-def _continues(previous: str, line: str, unpunctuated: bool) -> bool:
+def _continues(previous: str, line: str, unpunctuated: bool, width: int) -> bool:
     if _UNFINISHED.search(previous[-8:]):
         return True
     if previous.endswith(":") or (_OWN_LINE.match(line) and not line[0].islower()):
+        return False
+    if width and (_SPEAKER.match(line) or len(previous) + len(line.split(" ", 1)[0]) < width):
         return False
     next_word_fitted = len(previous) + len(line.split(" ", 1)[0]) < _SHORTEST_WRAP
     if line[0].isupper() or line[0] == "@":

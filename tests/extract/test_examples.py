@@ -22,7 +22,12 @@ EXAMPLES = {
     ],
     "There's a critical bug in the login flow - users can't log in with email.\n"
     "Investigation shows the regex validation is too strict.": [
-        ("Fix the bug in the login flow", "RECOMMENDED", "critical", ["backend", "bug"]),
+        (
+            "Fix the bug in the login flow where users can't log in with email",
+            "RECOMMENDED",
+            "critical",
+            ["backend", "bug"],
+        ),
     ],
     "Maybe we should think about caching?\nCould potentially improve performance.\n"
     "Not sure if Redis or in-memory would be better.": [

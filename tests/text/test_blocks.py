@@ -89,6 +89,11 @@ def test_wrapped_lines_are_joined_and_short_ones_are_not():
     assert sentences("Add a cache\nFix the login\nTODO: tests") == ["Add a cache", "Fix the login", "TODO: tests"]
 
 
+def test_a_new_speaker_starts_a_sentence():
+    turns = ["Tom: still looking at the leak, and thinks that we should raise the heap limit", "Ana - away tomorrow"]
+    assert sentences("\n".join(turns)) == turns
+
+
 @given(st.text(alphabet="aB .!?(`):\n", max_size=80))
 def test_splitting_loses_no_word(text):
     assert " ".join(sentences(text)).split() == text.split()

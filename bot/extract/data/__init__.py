@@ -13,3 +13,9 @@ def load_table(name: str) -> dict[str, Any]:
 
 def word_list(name: str, table: str = "words") -> frozenset[str]:
     return frozenset(load_table(table)[name].split())
+
+
+def load_rows(name: str) -> dict[str, str]:
+    """A learned table of two columns, written by training/notes."""
+    cells = iter(Path(__file__).with_name(f"{name}.tsv").read_text(encoding="utf-8").replace("\n", "\t").split("\t"))
+    return dict(zip(cells, cells, strict=False))

@@ -1,0 +1,105 @@
+"""A name can be filed as it is. All notes here are model-written."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.extract.grammar import is_statement, protect
+from bot.extract.notes import extract_issues
+from bot.extract.tagging import TAGS, tagged
+
+
+def names(note, **options):
+    return [each.name for each in extract_issues(note, **options).proposals]
+
+
+@pytest.mark.parametrize(
+    ("note", "name"),
+    [
+        ("Add a cache, the API is slow", "Add a cache"),
+        ("We need a sitemap, ideally a generated one.", "Add a sitemap"),
+        ("Investigate why the autoscaler didn't kick in.", "Investigate why the autoscaler didn't kick in"),
+        ("AI: ping legal re: the licence", "Ping legal about the licence"),
+        ("- [ ] Benchmarks vs. Lua and Python", "Add benchmarks vs. Lua and Python"),
+        ("## Action items\n1. How to resize the disk [issue](https://a.example/2)", "Document how to resize the disk"),
+        ("Kim to comment on the cache is never cleared #4", "Comment on “the cache is never cleared”"),
+        ("We need someone to own the upgrade.", "Find someone to own the upgrade"),
+        ("Let's have the exporter skip the header.", "Have the exporter skip the header"),
+        ("Search, export and help should be hidden by default.", "Hide search, export and help by default"),
+        ("## TODO\n- parser: better error messages", "Improve error messages (parser)"),
+        ("## TODO\n- Windows", "Support Windows"),
+        (
+            "We should write a thin layer over the storage drivers to keep pieces of the index in memory until a "
+            "reader asks for them.",
+            "Write a thin layer over the storage drivers",
+        ),
+    ],
+)
+def test_it_ends_where_the_phrase_does(note, name):
+    assert names(note) == [name]
+
+
+@pytest.mark.parametrize(
+    ("note", "name"),
+    [
+        ("The retry logic is old and should be rewritten.", "Rewrite the retry logic"),
+        ("Once panes can be dragged, we should let them be docked.", "Let panes be docked"),
+        ("We added a timeout check. We should skip this check on main.", "Skip the timeout check on main"),
+        (
+            "The export crashes on empty files. We need to fix this.",
+            "Fix the export crashing on empty files",
+        ),
+        ("We plan to rework the log output to make this problem rarer.", "Rework the log output"),
+        ("## Large files\n\nThis is something that we would like to support.", "Support large files"),
+    ],
+)
+def test_a_pronoun_gives_way_to_what_it_means(note, name):
+    assert names(note)[-1] == name
+
+
+def test_the_issue_s_title_serves_for_a_heading_unless_it_only_names_the_meeting():
+    note = "We want to require them for the VPN."
+    assert names(note, title="Hardware keys") == ["Require hardware keys for the VPN"]
+    assert names(note, title="Meeting notes") == ["Require them for the VPN"]
+
+
+@pytest.mark.parametrize(
+    ("note", "name"),
+    [
+        ("Workers retry forever when the queue is down.", "Fix workers retrying forever when the queue is down"),
+        ("The avatar is blurry on retina screens.", "Fix the bug where the avatar is blurry on retina screens"),
+        ("## Bugs\n- Pasting text garbles the status bar", "Fix the bug where pasting text garbles the status bar"),
+        (
+            "## Bugs\n- More than one level of nesting in the settings file is read as a single key with dots in it",
+            "Fix: more than one level of nesting in the settings file is read as a single key with dots in it",
+        ),
+    ],
+)
+def test_a_bug_told_as_plain_description(note, name):
+    assert names(note) == [name]
+
+
+def test_beside_plain_bugs_a_mere_only_is_one_too():
+    note = "- The invoice shows the wrong currency\n- Emails go out twice\n- The list only has 100 rows\n- Kim is happy"
+    assert len(names(note)) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The importer drops empty rows", True),
+        ("tokens never expire", True),
+        ("A flag that hides the rows it skips", False),
+        ("Make sure the build is green", False),
+        ("Better logs, now it prints nothing", False),
+    ],
+)
+def test_only_the_main_clause_makes_a_statement(text, expected):
+    assert is_statement(text) is expected
+
+
+@given(st.text(alphabet="ab AB.,(`)'-é1", max_size=200))
+def test_every_word_gets_one_tag(text):
+    said = tagged(protect(text))
+    assert len(said.tags) == len(said.words) == len(said.starts) - 1
+    assert set(said.tags) <= {*TAGS, "("}
