@@ -11,7 +11,7 @@ from bot.runtime.registry import every, on_event, on_installation
 from bot.runtime.repositories import remember
 from bot.runtime.runner import TIME_LIMIT_SECONDS
 from bot.store import jobs, repositories
-from bot.store.erase import erase, erase_rows, erased_since
+from bot.store.erase import erase, erase_rows, erased_since, thin_out
 
 
 @on_installation("installation", "created")
@@ -75,4 +75,6 @@ def _erase_unless_back(db: sa.Connection, repository_id: int) -> None:
 async def _erase_repository(services: Services, repository_id: int) -> None:
     for eraser in registry.erasers:
         await eraser(services, repository_id)
+    while await services.db.write(thin_out, repository_id):
+        pass
     await services.db.write(erase, "repository_id", repository_id)

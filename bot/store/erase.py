@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 
 from bot.store.jobs import issue_lane, jobs
-from bot.store.schema import all_tables, metadata, upsert
+from bot.store.schema import all_tables, delete_batch, metadata, upsert
 
 erased = sa.Table(
     "erased",
@@ -34,9 +34,14 @@ def erase_rows(db: sa.Connection, owner_column: str, owner_id: int, *, keep_jobs
             db.execute(table.delete().where(table.c[owner_column] == owner_id))
 
 
+def thin_out(db: sa.Connection, repository_id: int) -> bool:
+    """A batch of the rows that belong to its issues, ahead of `erase`. True if there may be more."""
+    return any(delete_batch(db, table, table.c.repository_id == repository_id) for table in _tables_by_issue())
+
+
 def erase_issue(db: sa.Connection, repository_id: int, number: int) -> None:
-    for table in reversed(all_tables().sorted_tables):
-        if "repository_id" in table.c and "issue" in table.c and not table.info.get("outlives_issue"):
+    for table in _tables_by_issue():
+        if not table.info.get("outlives_issue"):
             db.execute(table.delete().where(table.c.repository_id == repository_id, table.c.issue == number))
     db.execute(jobs.delete().where(jobs.c.state == "failed", jobs.c.lane == issue_lane(repository_id, number)))
     _remember(db, "repository_id", repository_id, number)
@@ -54,6 +59,10 @@ def erased_since(db: sa.Connection, owner_column: str, since: float) -> Sequence
 def note_return(db: sa.Connection, repository_id: int) -> None:
     which = erased.c.owner_column == "repository_id", erased.c.owner == repository_id, erased.c.number == 0
     db.execute(erased.delete().where(*which))
+
+
+def _tables_by_issue() -> list[sa.Table]:
+    return [table for table in reversed(all_tables().sorted_tables) if {"repository_id", "issue"} <= {*table.c.keys()}]
 
 
 def _remember(db: sa.Connection, owner_column: str, owner_id: int, number: int) -> None:

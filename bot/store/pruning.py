@@ -1,7 +1,6 @@
 """How long short-lived records are kept."""
 
 import time
-from typing import Any
 
 import sqlalchemy as sa
 
@@ -10,13 +9,13 @@ from bot.store.erase import erased
 from bot.store.jobs import jobs
 from bot.store.missed import missed
 from bot.store.posts import posts
+from bot.store.schema import delete_batch
 
 DAY = 24 * 3600
-BATCH = 1000
 
 
 def prune(db: sa.Connection) -> bool:
-    """Delete one batch, so that acknowledgements never wait long. True if there may be more."""
+    """Delete one batch. True if there may be more."""
     now = time.time()
     expired = {
         # An id outlives GitHub's redelivery window, which is 7 days at the most.
@@ -28,12 +27,4 @@ def prune(db: sa.Connection) -> bool:
         # An answer's record outlives the failed event that could be replayed.
         posts: posts.c.key.startswith("reply-") & (posts.c.intended_at < now - 31 * DAY),
     }
-    deleted = (
-        db.execute(table.delete().where(sa.tuple_(*table.primary_key).in_(_batch(table, condition)))).rowcount
-        for table, condition in expired.items()
-    )
-    return any(count == BATCH for count in deleted)
-
-
-def _batch(table: sa.Table, condition: sa.ColumnElement[bool]) -> sa.Select[Any]:
-    return sa.select(*table.primary_key).where(condition).limit(BATCH).correlate(None)
+    return any(delete_batch(db, table, condition) for table, condition in expired.items())

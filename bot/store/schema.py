@@ -13,6 +13,8 @@ import bot.store
 
 T = TypeVar("T")
 
+BATCH = 1000
+
 metadata = sa.MetaData(naming_convention={"ix": "ix_%(table_name)s_%(column_0_N_name)s"})
 
 # SQLite numbers rows by itself only in a column declared INTEGER.
@@ -22,6 +24,12 @@ SERIAL = sa.BigInteger().with_variant(sa.Integer, "sqlite")
 def upsert(connection: sa.Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
     """An INSERT with `on_conflict_do_update` and `on_conflict_do_nothing`, for either database."""
     return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+def delete_batch(connection: sa.Connection, table: sa.Table, which: sa.ColumnElement[bool]) -> bool:
+    """Only so many rows that acknowledgements never wait long. True if there may be more."""
+    batch = sa.select(*table.primary_key).where(which).limit(BATCH).correlate(None)
+    return connection.execute(table.delete().where(sa.tuple_(*table.primary_key).in_(batch))).rowcount == BATCH
 
 
 def once_a_dialect(build: Callable[[sa.Connection], T]) -> Callable[[sa.Connection], T]:

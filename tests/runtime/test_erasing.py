@@ -1,8 +1,9 @@
 import pytest
 import sqlalchemy as sa
 
-from bot.store import watches
-from bot.store.schema import all_tables
+from bot.store import similar, watches
+from bot.store.erase import thin_out
+from bot.store.schema import BATCH, all_tables
 
 TITLE = "Fix crash: error and exception on save"
 
@@ -65,5 +66,18 @@ def test_what_a_running_job_stores_after_an_erasure_is_erased_too(server, github
         watches.start(db, 3600, **owner, node_id="IC_1", issue=1, comment_id=1, kind="votes")
 
     run_now(server, "erase_stragglers")
+
+    assert tables_with(server, repository_id=repo.id) == []
+
+
+def test_a_large_repository_is_erased_a_batch_at_a_time(server, github, repo):
+    server.settle(within=3)
+    with server.database.begin() as db:
+        similar.save(db, repo.id, [similar.Entry(number, 0, True, "Crash", b"") for number in range(3 * BATCH)])
+        assert thin_out(db, repo.id)
+        assert len(similar.changes(db, repo.id, 0, 3 * BATCH)) == 2 * BATCH
+
+    github.remove(repo)
+    server.settle()
 
     assert tables_with(server, repository_id=repo.id) == []
