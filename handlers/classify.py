@@ -28,13 +28,13 @@ _ANY_BOTS_COMMAND = re.compile(r"\s*/[\w-]+(?!\S)")
 
 
 @on_command("classify", Role.AUTHOR, USAGE)
-async def classify(ctx: Context, command: Command) -> None:
+async def classify(ctx: Context, command: Command) -> bool:
     text = own_words(command.text)
     choice = read_choice(text)
     state = await observe(ctx, command.event)
     if choice:
         await _decide(ctx, state, command, choice)
-        return
+        return False
     if text:
         state.add(command.event.comment.id, text)
     state.asked = True
@@ -42,6 +42,8 @@ async def classify(ctx: Context, command: Command) -> None:
     await settle(ctx, state, revive=True)
     if state.decision and state.proposal and state.workflow != state.proposal.result.task_type:
         await reply(ctx, command, decision_stands(state.decision, state.proposal.result))
+        return True
+    return False
 
 
 async def _decide(ctx: Context, state: Triage, command: Command, choice: Choice) -> None:

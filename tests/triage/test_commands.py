@@ -78,11 +78,12 @@ def test_more_context_classifies_again_in_the_same_comment(server, opened, sam):
 def test_classifying_again_does_not_undo_a_decision(server, opened, tara):
     issue = opened()
     tara.comment(issue, "/classify research")
-    tara.comment(issue, "/classify")
+    again = tara.comment(issue, "/classify")
     server.settle()
 
     assert issue.label_names == ["workflow:research"]
     assert "decision of tara stands" in issue.comments[-1].body
+    assert again.reactions == []
 
 
 @pytest.mark.parametrize(
