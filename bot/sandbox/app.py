@@ -7,6 +7,7 @@ from functools import cache
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
+from bot.github.manifest import manifest
 from bot.sandbox.model import Account
 
 
@@ -23,12 +24,8 @@ class App:
     name: str = "Triagist"
     client_id: str = "Iv23sandbox"
     webhook_secret: str = field(default_factory=lambda: secrets.token_hex(20))
-    permissions: dict[str, str] = field(
-        default_factory=lambda: {"issues": "write", "metadata": "read", "contents": "write", "pull_requests": "write"}
-    )
-    events: list[str] = field(
-        default_factory=lambda: ["issues", "issue_comment", "label", "pull_request", "push", "repository"]
-    )
+    permissions: dict[str, str] = field(default_factory=lambda: dict(manifest()["default_permissions"]))
+    events: list[str] = field(default_factory=lambda: list(manifest()["default_events"]))
     public: bool = False
 
     @property

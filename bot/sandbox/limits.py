@@ -38,7 +38,6 @@ class Limits:
 
     rest_per_hour: int | None = 5000
     graphql_per_hour: int | None = 5000
-    search_per_minute: int | None = 30
     rest_points_per_minute: int | None = 900
     graphql_points_per_minute: int | None = 2000
     content_per_minute: int | None = 80
@@ -60,9 +59,7 @@ class Limits:
         return window
 
     def primary(self, who: object, resource: str, now: int) -> Window:
-        """The budget for `core`, `graphql` or `search`. Anonymous callers are None."""
-        if resource == "search":
-            return self._window(who, resource, self.search_per_minute, MINUTE, now)
+        """The budget for `core` or `graphql`. Anonymous callers are None."""
         limit = self.graphql_per_hour if resource == "graphql" else self.rest_per_hour
         return self._window(who, resource, ANONYMOUS_PER_HOUR if limit and who is None else limit, HOUR, now)
 

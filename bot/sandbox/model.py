@@ -76,7 +76,6 @@ class Comment:
     updated_at: int
     reactions: list[Reaction] = field(default_factory=list)
     edits: list[str] = field(default_factory=list, repr=False)
-    editor: Account | None = field(default=None, repr=False)
 
     @property
     def node_id(self) -> str:
@@ -99,13 +98,11 @@ class Issue:
     locked: bool = False
     type: str | None = None
     labels: list[Label] = field(default_factory=list)
-    assignees: list[Account] = field(default_factory=list, repr=False)
     comments: list[Comment] = field(default_factory=list)
     reactions: list[Reaction] = field(default_factory=list, repr=False)
     events: list[Event] = field(default_factory=list, repr=False)
     parent: Issue | None = field(default=None, repr=False)
     sub_issues: list[Issue] = field(default_factory=list, repr=False)
-    blocked_by: list[Issue] = field(default_factory=list, repr=False)
     deleted: bool = field(default=False, repr=False)
     moved_to: Issue | None = field(default=None, repr=False)
 

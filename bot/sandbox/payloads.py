@@ -237,7 +237,6 @@ class Payloads:
 
     def announced_issue(self, issue: Issue) -> Json:
         repository, url = issue.repository, self.issue_url(issue)
-        assignees = [self.user(account) for account in issue.assignees]
         payload = {
             **self._post(issue, repository, url),
             "repository_url": self.api_url(repository),
@@ -253,8 +252,8 @@ class Payloads:
             "active_lock_reason": None,
             "labels": [self.label(repository, label) for label in issue.labels],
             "type": self.issue_type(repository, issue.type) if issue.type else None,
-            "assignee": assignees[0] if assignees else None,
-            "assignees": assignees,
+            "assignee": None,
+            "assignees": [],
             "milestone": None,
             "comments": len(issue.comments),
         }

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Literal
 
 from bot.sandbox.actions import comments, installations, issues, labels, pulls, refs
+from bot.sandbox.actions.labels import named
 from bot.sandbox.model import Account, Comment, Issue, Label, PullRequest, Repository
 from bot.sandbox.refusal import Refusal, not_found
 from bot.sandbox.world import Token, World
@@ -45,10 +46,8 @@ class Person:
     ) -> Issue:
         """Anyone may give labels and a type here, as an issue form does for them."""
         with self._as("read", repository) as world:
-            return issues.create(world, repository, self.account, title, body, self._labels(repository, labels), type)
-
-    def _labels(self, repository: Repository, names: Sequence[str]) -> list[Label]:
-        return labels.named(self._world, repository, self.account, names)
+            applied = named(world, repository, labels)
+            return issues.create(world, repository, self.account, title, body, applied, type)
 
     def edit_issue(self, issue: Issue, *, title: str | None = None, body: str | None = None) -> None:
         with self._as("write", issue, or_author=True) as world:
@@ -115,11 +114,11 @@ class Person:
         self, repository: Repository, name: str, color: str = labels.GREY, description: str | None = None
     ) -> Label:
         with self._as("write", repository) as world:
-            return labels.create(world, repository, self.account, name, color, description)
+            return labels.create(world, repository, name, color, description)
 
     def delete_label(self, repository: Repository, name: str) -> None:
-        with self._as("write", repository) as world:
-            labels.delete(world, repository, self.account, labels.existing(repository, name))
+        with self._as("write", repository):
+            labels.delete(repository, labels.existing(repository, name))
 
     def push(
         self,

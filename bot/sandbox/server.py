@@ -16,11 +16,10 @@ from starlette.responses import Response
 from starlette.routing import Route, Router
 from starlette.types import Receive, Scope, Send
 
-from bot.sandbox import rest, versions  # noqa: F401 (importing rest fills ENDPOINTS)
+from bot.sandbox import graphql, rest, versions  # noqa: F401 (importing the first two fills ENDPOINTS)
 from bot.sandbox.access import identify
 from bot.sandbox.calls import Call
 from bot.sandbox.faults import Fault, Faults
-from bot.sandbox.graphql.endpoint import mutates
 from bot.sandbox.limits import Limits
 from bot.sandbox.model import Repository
 from bot.sandbox.refusal import Refusal
@@ -72,7 +71,7 @@ class Server:
         body, headers = await http.body(), dict(http.headers)
         call = Call(http.method, http.scope["path"], http.scope["query_string"].decode(), route, time.monotonic())
         call.api_version = headers.get("x-github-api-version")
-        call.is_write = (endpoint.needs or "").endswith(":write") or mutates(route, body)
+        call.is_write = (endpoint.needs or "").endswith(":write")
         call.body = body if self._record else b""
         self.calls.append(call)
         self._running[credentials := headers.get("authorization")] += 1
@@ -141,7 +140,7 @@ class Server:
 
 
 def _resource(call: Call) -> str:
-    return "graphql" if call.path == "/graphql" else "search" if call.path.startswith("/search/") else "core"
+    return "graphql" if call.path == "/graphql" else "core"
 
 
 def _exhausted(call: Call, headers: dict[str, str]) -> Answer:

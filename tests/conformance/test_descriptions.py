@@ -58,7 +58,7 @@ def traffic():
     ("method", "path", "body", "problem"),
     [
         ("POST", "/repos/acme/shop/issues", {"title": "Hi", "lables": []}, "$.lables is not declared"),
-        ("POST", "/repos/acme/shop/issues/1/reactions", {"content": "tada"}, "'tada' is not one of"),
+        ("POST", "/repos/acme/shop/issues/comments/1/reactions", {"content": "tada"}, "'tada' is not one of"),
         ("GET", "/repos/acme/shop/issues?perpage=5", None, "?perpage is not declared"),
         ("GET", "/repos/acme/shop/issues?state=any", None, "'any' is not one of"),
         ("POST", "/graphql", {"query": "{ rateLimit { left } }"}, "Cannot query field 'left'"),

@@ -1,6 +1,6 @@
 import io
 import tarfile
-from base64 import b64decode, b64encode
+from base64 import b64decode
 
 import pytest
 
@@ -9,7 +9,7 @@ from bot.sandbox import Refusal, Rule
 
 def commit(api, parent, files, *, keep=True):
     tree = [{"path": path, "mode": "100644", "type": "blob", "content": text} for path, text in files.items()]
-    base = {"base_tree": api.get(f"git/commits/{parent}").json()["tree"]["sha"]} if keep else {}
+    base = {"base_tree": api.get(f"git/trees/{parent}").json()["sha"]} if keep else {}
     sha = api.post("git/trees", json={"tree": tree, **base}).json()["sha"]
     return api.post("git/commits", json={"message": "Change", "tree": sha, "parents": [parent]}).json()["sha"]
 
@@ -36,8 +36,9 @@ def test_a_tree_without_a_base_loses_every_other_file(repo, api):
     assert list(repo.files(commit(api, main, {"a/b": "c"}, keep=False))) == ["a/b"]
 
 
-def test_blobs_round_trip_and_long_trees_are_cut(repo, api):
-    sha = api.post("git/blobs", json={"content": b64encode(b"\0\xff").decode(), "encoding": "base64"}).json()["sha"]
+def test_blobs_round_trip_and_long_trees_are_cut(repo, maya, api):
+    maya.push(repo, {"binary": b"\0\xff"})
+    sha = api.get("contents/binary").json()["sha"]
     assert b64decode(api.get(f"git/blobs/{sha}").json()["content"]) == b"\0\xff"
     repo.max_tree_entries = 2
     assert api.get("git/trees/main", params={"recursive": "1"}).json()["truncated"]
@@ -51,30 +52,22 @@ def test_a_ref_moves_only_forward_unless_forced(repo, api):
         assert api.post("git/refs", json={"ref": taken, "sha": one}).status_code == 422
     assert api.patch("git/refs/heads/bot/x", json={"sha": other}).status_code == 422
     assert api.patch("git/refs/heads/bot/x", json={"sha": other, "force": True}).status_code == 200
-    assert api.get("git/matching-refs/heads/bot").json() == [api.get("git/ref/heads/bot/x").json()]
-    assert api.get("branches/bot/x").json()["commit"]["sha"] == other
+    assert api.get("git/ref/heads/bot/x").json()["object"]["sha"] == other
     api.delete("git/refs/heads/bot/x")
-    assert [branch["name"] for branch in api.get("branches").json()] == ["main"]
+    assert list(repo.branches) == ["main"]
 
 
-def test_rules_are_shown_and_enforced(repo, api):
+def test_rules_are_enforced(repo, api):
     repo.rules += [Rule("creation", "bot/*"), Rule("pull_request", "main")]
-    assert [rule["type"] for rule in api.get("rules/branches/bot/x").json()] == ["creation"]
-    assert [rule["type"] for rule in api.get("rules/branches/main").json()] == ["pull_request"]
     refused = api.post("git/refs", json={"ref": "refs/heads/bot/x", "sha": repo.branches["main"]})
     assert (refused.status_code, "rule violations" in refused.text) == (422, True)
 
 
-def test_an_empty_repository_starts_through_contents(github, connect):
+def test_an_empty_repository_has_no_refs_or_contents(github, connect):
     empty = github.repository("acme/shop", {})
     api = connect(github.installation_token(empty.installation))
     assert api.get("git/ref/heads/main").status_code == 409
     assert api.get("contents/README.md").status_code == 404
-    created = api.put("contents/docs/a.md", json={"message": "Start", "content": "aGk="}).json()
-    assert empty.files() == {"docs/a.md": "hi"}
-    assert api.put("contents/docs/a.md", json={"message": "Again", "content": "aGk="}).status_code == 422
-    api.request("DELETE", "contents/docs/a.md", json={"message": "Stop", "sha": created["content"]["sha"]})
-    assert empty.files() == {}
 
 
 def test_a_large_file_needs_the_raw_media_type(repo, maya, api):
@@ -98,11 +91,9 @@ def test_history_and_comparison(repo, maya, pull, api):
     maya.push(repo, {"src/app.py": None}, message="Remove the app")
     messages = [each["commit"]["message"] for each in api.get("commits", params={"path": "src"}).json()]
     assert messages == ["Remove the app", "Initial commit"]
-    assert [each["status"] for each in api.get("commits/main").json()["files"]] == ["removed"]
     compared = api.get("compare/main...work").json()
     assert (compared["status"], compared["ahead_by"], compared["behind_by"]) == ("diverged", 2, 1)
-    assert compared["files"] == api.get("pulls/1/files").json()
-    assert compared["commits"] == api.get("pulls/1/commits").json()
+    assert [each["filename"] for each in compared["files"]] == ["README.md", "new.md"]
 
 
 @pytest.mark.parametrize(("method", "commits"), [("merge", 5), ("squash", 3), ("rebase", 4)])

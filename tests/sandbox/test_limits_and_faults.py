@@ -42,8 +42,8 @@ def test_eighty_writes_a_minute(github, issue, api):
 
 def test_graphql_reports_its_limit_with_status_200(github, graphql):
     github.limits.graphql_per_hour = 1
-    assert graphql("{ rateLimit { remaining } }")["data"]["rateLimit"] == {"remaining": 0}
-    assert graphql("{ rateLimit { remaining } }")["errors"][0]["type"] == "RATE_LIMITED"
+    assert "data" in graphql("{ __typename }")
+    assert graphql("{ __typename }")["errors"][0]["type"] == "RATE_LIMITED"
 
 
 @pytest.mark.parametrize(("after", "comments"), [(False, 1), (True, 2)])

@@ -32,7 +32,7 @@ def edit(world: World, comment: Comment, actor: Account, body: str) -> None:
     _check(comment.issue, actor, body)
     if body != comment.body:
         comment.edits.append(comment.body)
-        comment.body, comment.editor, comment.updated_at = body, actor, world.now()
+        comment.body, comment.updated_at = body, world.now()
         _announce(world, "edited", comment, actor, changes={"body": {"from": comment.edits[-1]}})
 
 

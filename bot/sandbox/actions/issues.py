@@ -10,7 +10,6 @@ MAX_TITLE = 256
 MAX_BODY = 65_536
 MAX_SUB_ISSUES = 100
 MAX_LEVELS = 8
-MAX_BLOCKERS = 50
 
 
 def announce(world: World, action: str, issue: Issue, actor: Account, **fields: object) -> None:
@@ -45,6 +44,14 @@ def register(world: World, issue: Issue) -> None:
     world.nodes[issue.node_id] = issue
 
 
+def basics(world: World, repository: Repository, author: Account, title: str, body: str | None) -> Json:
+    """The fields with which both an issue and a pull request begin."""
+    check_text(title, body)
+    place = {"id": world.new_id(), "repository": repository, "number": len(repository.numbered) + 1}
+    times = dict.fromkeys(("created_at", "updated_at"), world.now())
+    return {**place, "author": author, "title": title, "body": body or None, **times}
+
+
 def create(
     world: World,
     repository: Repository,
@@ -57,22 +64,9 @@ def create(
 ) -> Issue:
     if not repository.has_issues:
         raise Refusal(410, "Issues has been disabled in this repository.")
-    check_text(title, body)
     if type and type not in repository.issue_types:
         raise invalid("Issue", "type")
-    now = world.now()
-    issue = Issue(
-        id=world.new_id(),
-        repository=repository,
-        number=len(repository.numbered) + 1,
-        author=actor,
-        title=title,
-        body=body or None,
-        created_at=now,
-        updated_at=now,
-        labels=list(labels),
-        type=type,
-    )
+    issue = Issue(**basics(world, repository, actor, title, body), labels=list(labels), type=type)
     if parent:
         add_sub_issue(parent, issue)
     register(world, issue)
@@ -192,9 +186,3 @@ def add_sub_issue(parent: Issue, child: Issue) -> None:
         parent.sub_issues.append(child)
         return
     raise invalid("Issue", "sub_issue_id", "custom", reason)
-
-
-def add_blocker(issue: Issue, blocker: Issue) -> None:
-    if blocker is issue or blocker in issue.blocked_by or len(issue.blocked_by) >= MAX_BLOCKERS:
-        raise invalid("Issue", "issue_id")
-    issue.blocked_by.append(blocker)

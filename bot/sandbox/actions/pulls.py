@@ -13,7 +13,6 @@ _CODE = re.compile(r"(`+).*?\1", re.DOTALL)
 def create(
     world: World, repository: Repository, actor: Account, head: str, base: str, title: str, body: str | None
 ) -> PullRequest:
-    issues.check_text(title, body)
     branches = repository.branches
     for field, name in (("head", head), ("base", base)):
         if name not in branches:
@@ -23,21 +22,8 @@ def create(
         raise invalid("PullRequest", "head", "custom", message)
     if branches[head] in repository.git.ancestors(branches[base]):
         raise invalid("PullRequest", "head", "custom", f"No commits between {base} and {head}")
-    now = world.now()
-    pull = PullRequest(
-        id=world.new_id(),
-        repository=repository,
-        number=len(repository.numbered) + 1,
-        author=actor,
-        title=title,
-        body=body or None,
-        created_at=now,
-        updated_at=now,
-        head=head,
-        base=base,
-        head_sha=branches[head],
-        base_sha=branches[base],
-    )
+    basics = issues.basics(world, repository, actor, title, body)
+    pull = PullRequest(**basics, head=head, base=base, head_sha=branches[head], base_sha=branches[base])
     repository.refs[f"refs/pull/{pull.number}/head"] = pull.head_sha
     issues.register(world, pull)
     repository.pulls.append(pull)

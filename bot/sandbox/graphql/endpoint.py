@@ -1,25 +1,18 @@
-import re
 from functools import cache, lru_cache
 from importlib.resources import files
 
 from graphql import DocumentNode, GraphQLError, GraphQLSchema, build_schema, execute_sync, parse, validate
 
-from bot.sandbox.graphql.mutations import create_commit_on_branch, update_refs
 from bot.sandbox.graphql.nodes import Nodes
 from bot.sandbox.refusal import Json, Refusal
 from bot.sandbox.request import Answer, Request, endpoint
 
-_MUTATION = re.compile(rb'"query":\s*"(\s|\\n)*mutation\b')
-_ERROR_TYPES = {403: "FORBIDDEN", 404: "NOT_FOUND", 409: "STALE_DATA"}
+_ERROR_TYPES = {403: "FORBIDDEN", 404: "NOT_FOUND"}
 
 
 @cache
 def schema() -> GraphQLSchema:
     return build_schema((files("bot.sandbox.graphql") / "schema.graphql").read_text(encoding="utf-8"))
-
-
-def mutates(route: str, body: bytes) -> bool:
-    return route == "/graphql" and _MUTATION.search(body) is not None
 
 
 @lru_cache(maxsize=64)
@@ -48,11 +41,7 @@ def run_query(request: Request) -> Answer:
     document = _prepare(request.required("query", str))
     if isinstance(document, list):
         return Answer({"errors": [_describe(error) for error in document]})
-    root = {
-        **Nodes(request).root(),
-        "createCommitOnBranch": lambda _, input: create_commit_on_branch(request, input),
-        "updateRefs": lambda _, input: update_refs(request, input),
-    }
+    root = Nodes(request).root()
     variables, operation = request.optional("variables", dict), request.optional("operationName", str)
     result = execute_sync(schema(), document, root, variable_values=variables, operation_name=operation)
     errors = {"errors": [_describe(error) for error in result.errors]} if result.errors else {}

@@ -1,12 +1,7 @@
 """Refs and git objects as GraphQL values: a dict each, in which a field that costs something is a function."""
 
-from datetime import datetime
-from typing import Any
-
 from bot.sandbox.git import Commit, Entry
-from bot.sandbox.graphql.connections import connection
 from bot.sandbox.model import Repository
-from bot.sandbox.payloads import timestamp
 from bot.sandbox.refusal import Json, Refusal
 from bot.sandbox.request import Request
 
@@ -23,9 +18,7 @@ class GitNodes:
         full = next((each for each in (name, f"refs/heads/{name}", f"refs/tags/{name}") if each in refs), None)
         if full is None:
             return None
-        _, kind, short = full.split("/", 2)
-        target = self.commit(self._git.commits[refs[full]])
-        return {"id": f"REF_{self._repository.id}_{full}", "name": short, "prefix": f"refs/{kind}/", "target": target}
+        return {"name": full.split("/", 2)[2], "target": self.commit(self._git.commits[refs[full]])}
 
     def find(self, expression: str) -> Json | None:
         """An object by its sha, a ref, or `ref:path`."""
@@ -78,24 +71,4 @@ class GitNodes:
                 return self._entry(path, entry)
             raise Refusal(404, f"Could not resolve file for path '{path}'.")
 
-        def history(_: object, path: str | None = None, since: str | None = None, **page: Any) -> Json:
-            oldest = datetime.fromisoformat(since).timestamp() if since else 0
-            commits = [each for each in self._git.log(commit.sha, path=path) if each.author.time >= oldest]
-            return connection(commits, self.commit, **page)
-
-        date = timestamp(commit.author.time)
-        parents = [self._git.commits[sha] for sha in commit.parents]
-        return {
-            "__typename": "Commit",
-            "oid": commit.sha,
-            "abbreviatedOid": commit.sha[:7],
-            "url": f"{self._request.world.payloads.html_url(self._repository)}/commit/{commit.sha}",
-            "message": commit.message,
-            "messageHeadline": commit.message.partition("\n")[0],
-            "committedDate": date,
-            "author": {"name": commit.author.name, "email": commit.author.email, "date": date},
-            "tree": lambda _: self.object(commit.tree),
-            "file": file,
-            "parents": lambda _, **page: connection(parents, self.commit, **page),
-            "history": history,
-        }
+        return {"__typename": "Commit", "oid": commit.sha, "tree": lambda _: self.object(commit.tree), "file": file}

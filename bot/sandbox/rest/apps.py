@@ -1,4 +1,3 @@
-from bot.sandbox import versions
 from bot.sandbox.actions import installations
 from bot.sandbox.model import Installation
 from bot.sandbox.payloads import timestamp
@@ -28,17 +27,6 @@ def list_installations(request: Request) -> Answer:
     return request.page(list(request.world.installations.values()), request.world.payloads.installation)
 
 
-@endpoint("GET", "/app/installations/{installation_id:int}", "jwt")
-def get_installation(request: Request) -> Answer:
-    return Answer(request.world.payloads.installation(_installation(request)))
-
-
-@endpoint("DELETE", "/app/installations/{installation_id:int}", "jwt")
-def delete_installation(request: Request) -> Answer:
-    installations.uninstall(request.world, _installation(request))
-    return Answer({}, 202) if request.call.api_version == versions.LATEST else Answer(status=204)
-
-
 @endpoint("GET", REPO + "/installation", "jwt")
 def get_repository_installation(request: Request) -> Answer:
     if request.repository.installation is None:
@@ -65,10 +53,8 @@ def list_repositories(request: Request) -> Answer:
 
 @endpoint("GET", "/rate_limit", "unmetered")
 def get_rate_limit(request: Request) -> Answer:
-    windows = [
-        request.limits.primary(request.caller.budget, name, request.world.now())
-        for name in ("core", "search", "graphql")
-    ]
+    now = request.world.now()
+    windows = [request.limits.primary(request.caller.budget, name, now) for name in ("core", "search", "graphql")]
     resources = {
         window.resource: {
             "limit": window.limit,
@@ -86,15 +72,6 @@ def get_hook_config(request: Request) -> Answer:
     webhooks = request.world.webhooks
     url = {"url": webhooks.url} if webhooks.url else {}
     return Answer({**url, "content_type": webhooks.content_type, "secret": "********", "insecure_ssl": "0"})
-
-
-@endpoint("PATCH", "/app/hook/config", "jwt")
-def update_hook_config(request: Request) -> Answer:
-    webhooks, app = request.world.webhooks, request.world.app
-    webhooks.url = request.optional("url", str) or webhooks.url
-    webhooks.content_type = request.optional("content_type", str) or webhooks.content_type
-    app.webhook_secret = request.optional("secret", str) or app.webhook_secret
-    return get_hook_config(request)
 
 
 def _attempts(request: Request) -> list[Delivery]:
@@ -131,16 +108,6 @@ def list_deliveries(request: Request) -> Answer:
     shown = attempts[: request.per_page]
     headers = {"link": request.link("next", cursor=f"v1_{shown[-1].id}")} if len(attempts) > len(shown) else {}
     return Answer([_summary(delivery) for delivery in shown], 200, headers)
-
-
-@endpoint("GET", "/app/hook/deliveries/{delivery_id:int}", "jwt")
-def get_delivery(request: Request) -> Answer:
-    delivery = _attempt(request)
-    sent = {
-        "headers": {"X-GitHub-Event": delivery.event, "X-GitHub-Delivery": delivery.guid},
-        "payload": delivery.payload,
-    }
-    return Answer({**_summary(delivery), "request": sent, "response": {"headers": {}, "payload": None}})
 
 
 @endpoint("POST", "/app/hook/deliveries/{delivery_id:int}/attempts", "jwt")

@@ -1,9 +1,7 @@
 import io
 import secrets
 import tarfile
-from base64 import b64decode
 
-from bot.sandbox.actions import refs
 from bot.sandbox.git import Commit
 from bot.sandbox.refusal import Refusal, not_found
 from bot.sandbox.request import REPO, Answer, Request, endpoint
@@ -12,21 +10,6 @@ CONTENTS = REPO + "/contents/{path:path}"
 MAX_ENTRIES = 1000
 DOWNLOAD_SECONDS = 300
 SYMLINK = "120000"
-
-
-def wants_raw(request: Request) -> bool:
-    return ".raw" in request.headers.get("accept", "")
-
-
-def raw(data: bytes) -> Answer:
-    return Answer(data, 200, {"content-type": "application/vnd.github.raw; charset=utf-8"})
-
-
-def decode(content: str) -> bytes:
-    try:
-        return b64decode(content.replace("\n", ""), validate=True)
-    except ValueError as error:
-        raise Refusal(422, "content is not valid Base64") from error
 
 
 def _commit(request: Request, ref: str | None) -> Commit:
@@ -46,32 +29,9 @@ def get_content(request: Request) -> Answer:
     if entry.type == "tree":
         children = list(git.trees[entry.sha].items())[:MAX_ENTRIES]
         return Answer([show(f"{path}/{name}".lstrip("/"), child, commit) for name, child in children])
-    return raw(git.blobs[entry.sha]) if wants_raw(request) else Answer(show(path, entry, commit, inline=True))
-
-
-@endpoint("PUT", CONTENTS, "contents:write", "write")
-@endpoint("DELETE", CONTENTS, "contents:write", "write")
-def write_content(request: Request) -> Answer:
-    """The only way to give an empty repository its first commit."""
-    world, repository, path = request.world, request.repository, request.params["path"]
-    data = decode(request.required("content", str)) if request.call.method == "PUT" else None
-    branch = request.optional("branch", str) or repository.default_branch
-    parent = repository.resolve(f"refs/heads/{branch}")
-    if parent is None and repository.refs:
-        raise Refusal(404, f"Branch {branch} not found")
-    old = repository.git.find(parent.tree, path) if parent else None
-    if old is None and data is None:
-        raise not_found()
-    if old and (sha := request.required("sha", str)) != old.sha:
-        raise Refusal(409, f"{path} does not match {sha}")
-    commit = refs.commit_files(world, repository, request.actor, parent, {path: data}, request.required("message", str))
-    refs.check_move(repository, f"refs/heads/{branch}", commit.sha)
-    if parent is None:
-        repository.default_branch = branch
-    refs.move(world, repository, request.actor, f"refs/heads/{branch}", commit.sha)
-    new, show = repository.git.find(commit.tree, path), request.git_payloads
-    content = show.content(path, new, commit) if new else None
-    return Answer({"content": content, "commit": show.git_commit(commit)}, 200 if old else 201)
+    if ".raw" in request.headers.get("accept", ""):
+        return Answer(git.blobs[entry.sha], 200, {"content-type": "application/vnd.github.raw; charset=utf-8"})
+    return Answer(show(path, entry, commit, inline=True))
 
 
 @endpoint("GET", REPO + "/tarball", "contents:read")

@@ -6,7 +6,6 @@ from bot.sandbox.actions import refs
 from bot.sandbox.git import Entry, Git, Signature
 from bot.sandbox.refusal import Json, Refusal, not_found
 from bot.sandbox.request import REPO, Answer, Request, endpoint
-from bot.sandbox.rest.contents import decode, raw, wants_raw
 
 GIT = REPO + "/git"
 MODES = ("100644", "100755", "040000", "160000", "120000")
@@ -24,17 +23,8 @@ def get_blob(request: Request) -> Answer:
     data = filled_git(request).blobs.get(sha)
     if data is None:
         raise not_found()
-    if wants_raw(request):
-        return raw(data)
     about = {"sha": sha, "node_id": f"B_{sha}", "url": f"{request.git_payloads.api}/git/blobs/{sha}", "size": len(data)}
     return Answer({**about, "encoding": "base64", "content": encodebytes(data).decode()})
-
-
-@endpoint("POST", GIT + "/blobs", "contents:write", "write")
-def create_blob(request: Request) -> Answer:
-    content = request.required("content", str)
-    sha = filled_git(request).add_blob(decode(content) if request.optional("encoding", str) == "base64" else content)
-    return Answer({"sha": sha, "url": f"{request.git_payloads.api}/git/blobs/{sha}"}, 201)
 
 
 def _tree(request: Request, sha: str, recursive: bool = False) -> Json:
@@ -86,13 +76,6 @@ def create_tree(request: Request) -> Answer:
     return Answer(_tree(request, git.edit(base, {item.get("path", ""): _entry(git, item) for item in items})), 201)
 
 
-@endpoint("GET", GIT + "/commits/{commit_sha}", "contents:read")
-def get_commit(request: Request) -> Answer:
-    if commit := filled_git(request).commits.get(request.params["commit_sha"]):
-        return Answer(request.git_payloads.git_commit(commit))
-    raise not_found()
-
-
 @endpoint("POST", GIT + "/commits", "contents:write", "write")
 def create_commit(request: Request) -> Answer:
     git, tree, parents = filled_git(request), request.required("tree", str), request.optional("parents", list) or []
@@ -115,13 +98,6 @@ def get_ref(request: Request) -> Answer:
     if (ref := f"refs/{request.params['ref']}") not in request.repository.refs:
         raise not_found()
     return Answer(request.git_payloads.ref(ref))
-
-
-@endpoint("GET", GIT + "/matching-refs/{ref:path}", "contents:read")
-def list_refs(request: Request) -> Answer:
-    filled_git(request)
-    names = sorted(ref for ref in request.repository.refs if ref.startswith(f"refs/{request.params['ref']}"))
-    return Answer([request.git_payloads.ref(name) for name in names])
 
 
 def _move(request: Request, ref: str, sha: str | None, force: bool = False) -> None:

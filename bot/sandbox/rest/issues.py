@@ -1,18 +1,14 @@
-import re
 from collections.abc import Sequence
 from datetime import datetime
 from typing import TypeVar
 
 from bot.sandbox.actions import issues, labels
-from bot.sandbox.model import Comment, Issue, PullRequest
+from bot.sandbox.model import Comment, Issue
 from bot.sandbox.refusal import Refusal, invalid, not_found
 from bot.sandbox.request import ISSUE, REPO, Answer, Request, endpoint
 from bot.sandbox.rest.labels import label_names
 
 Post = TypeVar("Post", bound=Issue | Comment)
-MAX_QUERY = 256
-MAX_RESULTS = 1000
-_TERM = re.compile(r'(?:(\w+):)?(?:"([^"]*)"|(\S+))')
 
 
 def updated_since(request: Request, posts: Sequence[Post]) -> list[Post]:
@@ -23,9 +19,9 @@ def updated_since(request: Request, posts: Sequence[Post]) -> list[Post]:
     return [post for post in posts if post.updated_at >= since]
 
 
-def in_order(request: Request, posts: Sequence[Post], direction: str = "desc") -> list[Post]:
+def in_order(request: Request, posts: Sequence[Post]) -> list[Post]:
     by_update = request.query.get("sort") == "updated"
-    descending = request.query.get("direction", request.query.get("order", direction)) == "desc"
+    descending = request.query.get("direction", "desc") == "desc"
     return sorted(
         posts, key=lambda post: (post.updated_at if by_update else post.created_at, post.id), reverse=descending
     )
@@ -64,9 +60,7 @@ def create_issue(request: Request) -> Answer:
     # A server that has no sub-issues ignores the field, like any other that it does not know.
     has_parent = repository.has_sub_issues and "parent_issue_id" in request.json
     parent = _by_id(request, "parent_issue_id") if has_parent else None
-    issue = issues.create(
-        world, repository, actor, title, body, labels.named(world, repository, actor, names), type, parent
-    )
+    issue = issues.create(world, repository, actor, title, body, labels.named(world, repository, names), type, parent)
     return Answer(world.payloads.issue(issue), 201)
 
 
@@ -92,87 +86,9 @@ def edit_text_and_state(request: Request) -> None:
 @endpoint("PATCH", ISSUE, "issues:write")
 def update_issue(request: Request) -> Answer:
     edit_text_and_state(request)
-    names = request.optional("labels", list)
-    if names is not None and request.repository.allows(request.actor, "write"):
-        labels.replace(request.world, request.issue, request.actor, label_names(names))
     return get_issue(request)
 
 
 @endpoint("GET", ISSUE + "/events", "issues:read")
 def list_events(request: Request) -> Answer:
     return request.page(request.issue.events, lambda event: request.world.payloads.event(request.issue, event))
-
-
-def _with_sub_issues(request: Request) -> Issue:
-    if not request.repository.has_sub_issues:
-        raise not_found()
-    return request.issue
-
-
-@endpoint("GET", ISSUE + "/sub_issues", "issues:read")
-def list_sub_issues(request: Request) -> Answer:
-    return request.page(_with_sub_issues(request).sub_issues, request.world.payloads.issue)
-
-
-@endpoint("POST", ISSUE + "/sub_issues", "issues:write", "triage")
-def add_sub_issue(request: Request) -> Answer:
-    issues.add_sub_issue(_with_sub_issues(request), _by_id(request, "sub_issue_id"))
-    return Answer(request.world.payloads.issue(request.issue), 201)
-
-
-@endpoint("GET", ISSUE + "/parent", "issues:read")
-def get_parent(request: Request) -> Answer:
-    if parent := _with_sub_issues(request).parent:
-        return Answer(request.world.payloads.issue(parent))
-    raise not_found()
-
-
-@endpoint("GET", ISSUE + "/dependencies/blocked_by", "issues:read")
-def list_blockers(request: Request) -> Answer:
-    return request.page(request.issue.blocked_by, request.world.payloads.issue)
-
-
-@endpoint("POST", ISSUE + "/dependencies/blocked_by", "issues:write", "triage")
-def add_blocker(request: Request) -> Answer:
-    issues.add_blocker(request.issue, _by_id(request, "issue_id"))
-    return Answer(request.world.payloads.issue(request.issue), 201)
-
-
-def _matches(issue: Issue, qualifier: str, value: str) -> bool:
-    match qualifier:
-        case "repo":
-            return issue.repository.full_name.lower() == value
-        case "is" | "type" | "state":
-            return value in (issue.state, "pr" if isinstance(issue, PullRequest) else "issue")
-        case "label":
-            return issue.repository.label(value) in issue.labels
-        case "author":
-            return issue.author.login.lower() in (value, f"{value.removeprefix('app/')}[bot]")
-        case "in":
-            return True
-    return value in f"{issue.title}\n{issue.body or ''}".lower()
-
-
-@endpoint("GET", "/search/issues")
-def search_issues(request: Request) -> Answer:
-    """Every word must occur; there is no ranking."""
-    world = request.world
-    terms = [
-        (qualifier, quoted or bare) for qualifier, quoted, bare in _TERM.findall(request.query.get("q", "").lower())
-    ]
-    if not terms or sum(len(value) for qualifier, value in terms if not qualifier) > MAX_QUERY:
-        raise invalid("Search", "q")
-    found = [
-        issue
-        for repository in set(world.repositories.values())
-        if request.caller.sees(world, repository)
-        for issue in repository.numbered
-        if not issue.gone and all(_matches(issue, *term) for term in terms)
-    ]
-    return request.page(
-        in_order(request, found)[:MAX_RESULTS],
-        lambda issue: {**world.payloads.issue(issue), "score": 1.0},
-        "items",
-        incomplete_results=False,
-        search_type="lexical",
-    )

@@ -42,21 +42,10 @@ def add_labels(request: Request) -> Answer:
     return _applied(request)
 
 
-@endpoint("PUT", ISSUE + "/labels", "issues:write", "triage")
-def set_labels(request: Request) -> Answer:
-    labels.replace(request.world, request.issue, request.actor, _given(request))
-    return _applied(request)
-
-
 @endpoint("DELETE", ISSUE + "/labels/{name:path}", "issues:write", "triage")
 def remove_label(request: Request) -> Answer:
     labels.remove(request.world, request.issue, request.actor, request.params["name"])
     return _applied(request)
-
-
-@endpoint("GET", ISSUE + "/labels", "issues:read")
-def list_issue_labels(request: Request) -> Answer:
-    return request.page(request.issue.labels, lambda label: _show(request, label))
 
 
 @endpoint("GET", REPO + "/labels", "issues:read")
@@ -68,9 +57,7 @@ def list_labels(request: Request) -> Answer:
 @endpoint("POST", REPO + "/labels", "issues:write", "write")
 def create_label(request: Request) -> Answer:
     name, color = request.required("name", str), request.optional("color", str) or labels.GREY
-    label = labels.create(
-        request.world, request.repository, request.actor, name, color, request.optional("description", str)
-    )
+    label = labels.create(request.world, request.repository, name, color, request.optional("description", str))
     return Answer(_show(request, label), 201)
 
 
@@ -82,14 +69,5 @@ def get_label(request: Request) -> Answer:
 @endpoint("PATCH", LABEL, "issues:write", "write")
 def update_label(request: Request) -> Answer:
     label = _label(request)
-    fields = {key: request.optional(key, str) for key in ("color", "description")}
-    labels.update(
-        request.world, request.repository, request.actor, label, name=request.optional("new_name", str), **fields
-    )
+    labels.restyle(request.repository, label, request.optional("color", str), request.optional("description", str))
     return Answer(_show(request, label))
-
-
-@endpoint("DELETE", LABEL, "issues:write", "write")
-def delete_label(request: Request) -> Answer:
-    labels.delete(request.world, request.repository, request.actor, _label(request))
-    return Answer(status=204)

@@ -47,16 +47,3 @@ def update_pull(request: Request) -> Answer:
     _pull(request)
     edit_text_and_state(request)
     return get_pull(request)
-
-
-@endpoint("GET", PULL + "/commits", "pull_requests:read")
-def list_commits(request: Request) -> Answer:
-    pull = _pull(request)
-    commits = request.repository.git.log(pull.head_sha, without=pull.base_sha)
-    return request.page(commits[::-1], request.git_payloads.commit)
-
-
-@endpoint("GET", PULL + "/files", "pull_requests:read")
-def list_files(request: Request) -> Answer:
-    pull = _pull(request)
-    return request.page(request.git_payloads.changed_files(pull.base_sha, pull.head_sha), dict)

@@ -1,21 +1,13 @@
 import orjson
 
-from bot.sandbox.actions.refs import rules_for
-from bot.sandbox.model import ROLES, Dispatch, Rule
-from bot.sandbox.refusal import Json, Refusal, check_length, not_found
+from bot.sandbox.model import ROLES, Dispatch
+from bot.sandbox.refusal import Refusal, check_length
 from bot.sandbox.request import REPO, Answer, Request, endpoint
 
 MAX_EVENT_TYPE = 100
 MAX_PAYLOAD_KEYS = 10
 MAX_PAYLOAD_BYTES = 65_535
 _PERMISSION_OF_ROLE = {"triage": "read", "maintain": "write"}
-_REVIEW_SETTINGS = {
-    "required_approving_review_count": 0,
-    "dismiss_stale_reviews_on_push": False,
-    "require_code_owner_review": False,
-    "require_last_push_approval": False,
-    "required_review_thread_resolution": False,
-}
 
 
 @endpoint("GET", REPO, "metadata:read")
@@ -35,27 +27,6 @@ def get_permission(request: Request) -> Answer:
     permissions = {flag: ROLES.index(base) >= ROLES.index(needed) for flag, needed in flags}
     user = {**request.world.payloads.user(account), "role_name": name, "permissions": permissions}
     return Answer({"permission": _PERMISSION_OF_ROLE.get(base, base), "role_name": name, "user": user})
-
-
-@endpoint("GET", REPO + "/issue-types", "metadata:read")
-def list_issue_types(request: Request) -> Answer:
-    repository = request.repository
-    if repository.owner.type != "Organization":
-        raise not_found()
-    return Answer([request.world.payloads.issue_type(repository, name) for name in repository.issue_types])
-
-
-@endpoint("GET", REPO + "/rules/branches/{branch:path}", "metadata:read")
-def list_branch_rules(request: Request) -> Answer:
-    def show(rule: Rule) -> Json:
-        source = {"ruleset_source_type": "Repository", "ruleset_source": request.repository.full_name, "ruleset_id": 1}
-        return {
-            "type": rule.type,
-            **source,
-            **({"parameters": _REVIEW_SETTINGS} if rule.type == "pull_request" else {}),
-        }
-
-    return request.page(rules_for(request.repository, request.params["branch"]), show)
 
 
 @endpoint("POST", REPO + "/dispatches", "contents:write", "write")
