@@ -20,7 +20,7 @@ from bot.github.api import Api, PersonalToken, RepoApi
 from bot.github.app import GitHubApp
 from bot.github.connection import Connection
 from bot.github.errors import GitHubError, NotFound
-from bot.render.escape import shorten
+from bot.render.escape import printable, shorten
 from bot.settings import Settings, from_environment
 
 _OUTCOMES: dict[Action, str] = {
@@ -43,9 +43,10 @@ class BackfillSettings(Settings):
 @click.option("--limit", type=click.IntRange(1), help="Only the newest N open issues.")
 @click.option("--format", "form", type=click.Choice(["text", "json"], case_sensitive=False), default="text")
 def backfill(repository: str, apply: bool, limit: int | None, form: str) -> None:
-    """Classify the open issues of REPOSITORY (OWNER/NAME) and show what would be labelled.
+    """Classify the issues that are already open.
 
-    Uses GITHUB_TOKEN, or else the App's credentials. A public repository can be previewed with neither.
+    Shows what would be labelled in REPOSITORY (OWNER/NAME). Uses GITHUB_TOKEN, or else the App's credentials.
+    A public repository can be previewed with neither.
     """
     full_name = repository_name(repository)
     try:
@@ -132,7 +133,7 @@ def _explained(error: GitHubError, full_name: str, apply: bool) -> str:
 def _print(steps: list[Step]) -> None:
     for step in steps:
         if step.action in ("label", "labelled", "unsure"):
-            title = shorten("".join(filter(str.isprintable, step.title)), 80)
+            title = shorten(printable(step.title), 80)
             mark = " " if step.action == "unsure" else "+"
             line = f"{mark} {'#' + str(step.number):>7}  {step.task_type:14} {step.confidence:3}%  {title}"
             click.secho(line, dim=step.action == "unsure")

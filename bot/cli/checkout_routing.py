@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
-from bot.config.repository import CONFIG_PATH, RepoConfig, parse_config
+from bot.config.repository import CONFIG_PATH, CONFIG_PATHS, RepoConfig, parse_config
 from bot.config.routing import RoutingConfig
 from bot.errors import UserError
 from bot.route.agile import with_jira
@@ -14,12 +14,13 @@ from bot.trackers.settings import UserSettings
 
 
 def read_config(root: Path) -> RepoConfig:
+    path = next((path for path in CONFIG_PATHS if (root / path).is_file()), CONFIG_PATH)
     try:
-        return parse_config(_read(root / CONFIG_PATH, "strict"))
+        return parse_config(_read(root / path, "strict"))
     except UnicodeDecodeError as error:
-        raise UserError(f"{CONFIG_PATH} is not UTF-8 text") from error
+        raise UserError(f"{path} is not UTF-8 text") from error
     except UserError as error:
-        raise UserError(f"{CONFIG_PATH}: {error}") from error
+        raise UserError(f"{path}: {error}") from error
 
 
 def read_project(root: Path, config: RoutingConfig) -> Project:

@@ -17,6 +17,7 @@ from bot.cli.context import follow_link, open_checkout
 from bot.cli.files import TEXT_FILE, read_rows, read_text
 from bot.errors import UserError
 from bot.render.context import context_findings
+from bot.render.escape import printable
 from bot.render.route import route_text
 from bot.route.record import routing_record
 from bot.route.router import route
@@ -169,8 +170,7 @@ def _routed(
 
 def _formatted(answer: Answer, output: str) -> str:
     if output == "text":
-        # A ticket's author chose some of these words, and must not be able to drive the terminal.
-        return "".join(char for char in _summary(answer) if char == "\n" or char.isprintable())
+        return printable(_summary(answer))
     record: dict[str, Any] = {
         "classification": classification_record(
             answer.result, answer.code, answer.source, UserInteraction(answer.level)

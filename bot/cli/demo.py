@@ -11,9 +11,9 @@ import click
 @click.option("--body", help="The text of the issue with that title.")
 @click.option("--details", is_flag=True, help="Unfold what the comments fold away.")
 def demo(title: str | None, body: str | None, details: bool) -> None:
-    """Watch the bot work against a local stand-in for GitHub, on a sample issue or on one with this TITLE.
+    """Watch the bot work against a local stand-in for GitHub.
 
-    It needs no account and no network, and leaves nothing behind.
+    It gets a sample issue, or one with this TITLE. It needs no account and no network, and leaves nothing behind.
     """
     from bot.sandbox.demo.story import play
 

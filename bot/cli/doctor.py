@@ -12,6 +12,7 @@ from bot.cli.arguments import repository_name
 from bot.cli.files import TEXT_FILE, read_text
 from bot.doctor.finding import Finding
 from bot.errors import UserError
+from bot.render.escape import printable
 
 _MARKS = {"ok": ("✓", "green"), "warning": ("!", "yellow"), "failed": ("✗", "red")}
 _NAME_WIDTH = 15
@@ -71,6 +72,5 @@ async def _examine(repository: str | None, report: Callable[[Finding], None]) ->
 def _print(finding: Finding) -> None:
     mark, colour = _MARKS[finding.status]
     lines = [*finding.detail.splitlines(), *([f"→ {finding.fix}"] if finding.fix else [])]
-    # A config's keys are quoted here, and must not be able to drive the terminal.
-    text = f"\n{'':{_NAME_WIDTH + 2}}".join("".join(filter(str.isprintable, line)) for line in lines)
+    text = f"\n{'':{_NAME_WIDTH + 2}}".join(map(printable, lines))
     click.echo(f"{click.style(mark, fg=colour)} {finding.check:{_NAME_WIDTH}}{text}")

@@ -1,27 +1,21 @@
 """`.github/triagist.yml`. Every key is optional."""
 
 from functools import lru_cache
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, model_validator
 
 from bot.classify.result import WORKFLOWS, Workflow
 from bot.config.reading import read_yaml
 from bot.config.routing import RoutingConfig
-from bot.config.section import Section
+from bot.config.section import LOWER_CASE, ONE_OR_MORE, Section
 from bot.config.tasks import TasksConfig
 
 CONFIG_PATH = ".github/triagist.yml"
+CONFIG_PATHS = CONFIG_PATH, ".github/triagist.yaml"  # the first that exists counts
 
 LabelName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=50)]
-Names = Annotated[
-    tuple[Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)], ...],
-    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
-]
-
-
-def _lower_case(value: Any) -> Any:
-    return value.lower() if isinstance(value, str) else value
+Names = Annotated[tuple[Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)], ...], ONE_OR_MORE]
 
 
 class Labels(Section):
@@ -85,8 +79,8 @@ class Features(Section):
 
 
 class RepoConfig(Section):
-    classifier: Annotated[Literal["model", "rules"], BeforeValidator(_lower_case)] = "model"
-    comments: Annotated[Literal["always", "uncertain", "never"], BeforeValidator(_lower_case)] = "always"
+    classifier: Annotated[Literal["model", "rules"], LOWER_CASE] = "model"
+    comments: Annotated[Literal["always", "uncertain", "never"], LOWER_CASE] = "always"
     """When a new issue gets the confirmation comment."""
     dry_run: bool = False
     """Log what would be done, and write nothing."""

@@ -6,12 +6,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
-from bot.config.section import Section
+from bot.config.section import LOWER_CASE, ONE_OR_MORE, Section, path_parts
 from bot.route.names import AGENT_NAME, agent_name
 from bot.route.values import AGENTS, DEFAULT_MODELS, Complexity, Domain, Flag, OwnAgent, Policy, RuleFiles
 
-_LOWER = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
-_LIST = BeforeValidator(lambda value: [value] if isinstance(value, str) else value or [])
 _SHORT_TEXT = StringConstraints(strip_whitespace=True, min_length=1, max_length=200)
 
 
@@ -40,7 +38,7 @@ def _word(value: str) -> str:
 
 def _inside(value: str) -> str:
     path, mark, section = value.partition("#")
-    parts = [part for part in path.strip().replace("\\", "/").split("/") if part not in ("", ".")]
+    parts = path_parts(path)
     if not parts or ".." in parts:
         raise ValueError("must be a file inside the repository, or a section of one such as AGENTS.md#Security")
     return "/".join(parts) + mark + section.strip()
@@ -49,8 +47,8 @@ def _inside(value: str) -> str:
 Name = Annotated[str, AfterValidator(_name)]
 BuiltIn = Annotated[Name, AfterValidator(_built_in)]
 Word = Annotated[str, AfterValidator(_word)]
-Terms = Annotated[tuple[Annotated[str, _SHORT_TEXT], ...], _LIST, Field(max_length=500)]
-Paths = Annotated[tuple[Annotated[str, _SHORT_TEXT, AfterValidator(_inside)], ...], _LIST, Field(max_length=50)]
+Terms = Annotated[tuple[Annotated[str, _SHORT_TEXT], ...], ONE_OR_MORE, Field(max_length=500)]
+Paths = Annotated[tuple[Annotated[str, _SHORT_TEXT, AfterValidator(_inside)], ...], ONE_OR_MORE, Field(max_length=50)]
 
 
 class Models(Section):
@@ -72,7 +70,7 @@ class AgentConfig(Section):
 
 class DomainConfig(Section):
     terms: Terms = ()
-    complexity: Annotated[Complexity, _LOWER] = "deep"
+    complexity: Annotated[Complexity, LOWER_CASE] = "deep"
     """The least complexity of work in this domain."""
 
 
@@ -95,7 +93,7 @@ class RoutingConfig(Section):
     models: Models = Models()
     team_mode: bool = False
     """Propose up to three agents for deep work that spans domains."""
-    labels: Annotated[tuple[Annotated[Literal["agent", "tier", "risk"], _LOWER], ...], _LIST] = ()
+    labels: Annotated[tuple[Annotated[Literal["agent", "tier", "risk"], LOWER_CASE], ...], ONE_OR_MORE] = ()
     """The parts of the route to put on the issue as labels."""
     agents: dict[Name, AgentConfig] = Field({}, max_length=200)
     domains: dict[Name, DomainConfig] = Field({}, max_length=50)

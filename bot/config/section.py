@@ -1,6 +1,13 @@
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
+
+LOWER_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value or [])
+
+
+def path_parts(typed: str) -> list[str]:
+    return [part for part in typed.strip().replace("\\", "/").split("/") if part not in ("", ".")]
 
 
 def _spelling(key: str) -> str:

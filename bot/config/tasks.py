@@ -1,6 +1,6 @@
 from pydantic import Field, field_validator
 
-from bot.config.section import Section
+from bot.config.section import Section, path_parts
 from bot.tasks.values import DEFAULT_FOLDER
 
 
@@ -20,7 +20,7 @@ class TasksConfig(Section):
     @field_validator("folder")
     @classmethod
     def _inside_the_repository(cls, folder: str) -> str:
-        parts = [part for part in folder.strip().replace("\\", "/").split("/") if part not in ("", ".")]
+        parts = path_parts(folder)
         if not parts or any(part.lower() in ("..", ".git") or not part.isprintable() for part in parts):
             raise ValueError(f"must be a folder inside the repository, such as {DEFAULT_FOLDER}")
         return "/".join(parts)

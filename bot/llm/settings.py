@@ -39,5 +39,7 @@ def model_settings() -> ModelSettings | None:
     if not settings.llm_base_url and not (settings.llm_provider and settings.llm_api_key):
         raise UserError("LLM_MODEL needs LLM_PROVIDER (anthropic or openai) and LLM_API_KEY, or else LLM_BASE_URL.")
     if not (find_spec("pydantic_ai") and find_spec(settings.provider)):
-        raise UserError("LLM_MODEL needs the extra `llm`. In Triagist's checkout, run: pip install '.[llm]'")
+        raise UserError(
+            "LLM_MODEL needs the extra `llm`. In the checkout, run: pip install -c constraints.txt '.[llm]'"
+        )
     return settings

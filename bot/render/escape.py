@@ -16,6 +16,11 @@ def shorten(words: str, limit: int) -> str:
     return words if len(words) <= limit else words[: limit - 1].rstrip() + "…"
 
 
+def printable(words: str) -> str:
+    """For a terminal, which other people's words must not be able to drive."""
+    return "".join(char for char in words if char == "\n" or char.isprintable())
+
+
 def inert(words: str) -> str:
     """For places without Markdown that still act on mentions and references: commit messages."""
     return _LIVE.sub(lambda match: match[0] + _WORD_JOINER, words)

@@ -79,11 +79,12 @@ def test_it_starts_without_the_heavy_libraries():
     assert not {"sklearn", "pydantic", "httpx", "sqlalchemy"} & set(imports.split())
 
 
-def test_a_checkouts_config_is_followed(tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["triagist.yml", "triagist.yaml"])
+def test_a_checkouts_config_is_followed(tmp_path, monkeypatch, name):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     (tmp_path / "repo" / ".github").mkdir(parents=True)
     config = "classifier: rules\nthresholds: {high: 65, medium: 50}\nrouting: false\n"
-    (tmp_path / "repo" / ".github" / "triagist.yml").write_text(config)
+    (tmp_path / "repo" / ".github" / name).write_text(config)
     record = json.loads(run("Search is slow", "--repo", tmp_path / "repo", "--format", "json").stdout)
     assert record["classification"]["confidence"] == 65
     assert record["classification"]["user_interaction"]["confirmation_level"] == "high"
