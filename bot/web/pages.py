@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 if TYPE_CHECKING:
@@ -55,7 +55,11 @@ async def _static(request: Request) -> Response:
     return Response(content, media_type=_STATIC[name], headers={"cache-control": "max-age=300"})
 
 
-ROUTES = [Route(f"/static/{name}", _static) for name in _STATIC]
+async def _home(request: Request) -> Response:
+    return PlainTextResponse("Triagist is running.\n") if request.app.state.services else go_to("/setup")
+
+
+ROUTES = [Route("/", _home), *(Route(f"/static/{name}", _static) for name in _STATIC)]
 
 
 @cache

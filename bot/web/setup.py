@@ -43,7 +43,6 @@ class Setup:
     @property
     def routes(self) -> list[Route]:
         return [
-            Route("/", self._show),
             Route("/setup", self._show),
             Route("/setup/try", self._try_issue, methods=["POST"]),
             Route("/setup/review", self._review, methods=["POST"]),

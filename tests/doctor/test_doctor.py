@@ -53,7 +53,7 @@ def test_a_sound_installation_passes_and_a_wrong_secret_or_address_or_a_stopped_
     assert [line for name, line in found.items() if not line.startswith("ok") and name != "Data folder"] == []
     assert "Make WEBHOOK_SECRET the same" in doctor(server.environment | {"WEBHOOK_SECRET": "other"})["Webhook URL"]
     github.webhooks.url = server.url
-    assert "answers 404 to a signed ping. Correct the address" in doctor(server.environment)["Webhook URL"]
+    assert "answers 405 to a signed ping. Correct the address" in doctor(server.environment)["Webhook URL"]
 
     server.stop()
     github.user("sam").open_issue(repo, "Nobody hears this", "")

@@ -40,6 +40,7 @@ def test_without_an_admin_token_there_is_only_health(server):
     assert set(statuses.values()) == {404}
     assert httpx.post(f"{server.url}/dashboard/sign-in", data={"token": ""}).status_code == 404
     assert [httpx.get(server.url + path).text for path in ("/healthz", "/readyz")] == ["ok", "ok"]
+    assert "is running" in httpx.get(server.url).text
 
 
 def test_the_figures_follow_what_people_decided(page, watched):
