@@ -5,7 +5,7 @@ public: false
 
 default_permissions:
   issues: write # comments, labels, reactions, sub-issues
-  metadata: read # people's roles, branch rules
+  metadata: read # people's roles
   contents: write # the config, the code index, the task branch, the hand-off
   pull_requests: write # the task pull request
 

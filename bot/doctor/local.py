@@ -19,7 +19,7 @@ from bot.store.jobs import jobs
 from bot.trackers.lookup import tracker_settings
 
 LITTLE_SPACE_MEGABYTES = 500
-MEND_SETTINGS = "Correct it in the environment or in .env; docs/deploy.md lists every setting."
+MEND_SETTINGS = "Correct it in the environment or in .env; docs/deploy.md has the settings."
 
 
 def check_options(settings: Settings) -> Finding:

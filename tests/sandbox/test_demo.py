@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -6,6 +7,7 @@ from click.testing import CliRunner
 from bot.cli.main import main
 
 pytestmark = pytest.mark.end_to_end
+README = Path(__file__).parents[2] / "README.md"
 
 
 def demo(*arguments):
@@ -18,6 +20,8 @@ def assert_in_order(output, *pieces):
 
 def test_the_story_runs_from_an_issue_to_a_task_and_from_notes_to_issues():
     output = demo().output
+    for line in re.findall(r"^> (.*)", README.read_text(encoding="utf-8"), re.MULTILINE):
+        assert re.sub(r"[*`]|<br>", "", line) in output
     assert_in_order(
         output,
         "sam opened issue #1",

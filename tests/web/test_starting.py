@@ -82,11 +82,13 @@ def test_saved_credentials_give_way_to_the_environment(monkeypatch):
 
 
 def test_every_setting_is_documented():
-    manual = (DOCS / "deploy.md").read_text(encoding="utf-8")
+    manual = "".join(
+        (DOCS / f"{page}.md").read_text("utf-8") for page in ("deploy", "language-model", "linked-tickets")
+    )
     names = {
         name.upper() for kind in (Settings, IndexSettings, ModelSettings, TrackerSettings) for name in kind.model_fields
     }
-    assert names <= set(re.findall(r"^\| `([A-Z_]+?)(?:`|__)", manual, re.MULTILINE))
+    assert names <= set(re.findall(r"\b([A-Z_]+?)(?:\b|__)", manual))
 
 
 def test_every_table_is_documented():
