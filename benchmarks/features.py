@@ -165,8 +165,12 @@ def cli(rows: Rows, folder: Path) -> None:
         with Sandbox() as github:
             lines = _sized_lines(github, rows, here, scale) if scale else _shaped_lines(here)
             environment = {"GITHUB_API_URL": github.url, "GITHUB_TOKEN": github.user("sam").token}
+            slowest = defaultdict(float)
             for line in lines:
-                table[f"`{line}`"].append(_run(line, here, environment))
+                name = "The slowest other `task` command" if line in _TASK_LINES else f"`{line}`"
+                slowest[name] = max(slowest[name], _run(line, here, environment))
+        for name, seconds in slowest.items():
+            table[name].append(f"{seconds:.2f} s")
     _print(("`triagist …`", "Usual", "Ten times", "Shapes"), table)
 
 
@@ -182,20 +186,24 @@ def _sized_lines(github: Sandbox, rows: Rows, here: Path, scale: int) -> list[st
     repository = github.repository("acme/shop", installed=False)
     for row in some(rows, ISSUES * scale):
         github.user("sam").open_issue(repository, row["title"][:256], body_of([row]))
-    tasks = "list,next,show 1,progress,graph,check,add Export,pick 1,block 2 Waiting,status 2 pending,priority 2 low"
     return [
         *_ON_TEXT,
         "learn examples.jsonl --predict examples.jsonl",
-        *(f"task {line}" for line in f"{tasks},tick 1 all,done 1,archive 1".split(",")),
+        *_TASK_LINES,
         "backfill acme/shop",
         "doctor --config triagist.yml",
     ]
 
 
+_TASK_LINES = [
+    f"task {line}"
+    for line in (
+        *("list", "next", "show 1", "progress", "graph", "check", "add Export", "pick 1", "block 2 Waiting"),
+        *("status 2 pending", "priority 2 low", "tick 1 all", "done 1", "archive 1"),
+    )
+]
 _ON_TEXT = (
-    "classify --file issue.md",
     "classify --file issue.md --repo .",
-    "classify --batch issues.jsonl",
     "similar --batch issues.jsonl",
     "extract note.md",
     "task parse note.md --yes --dir planned",
@@ -215,14 +223,14 @@ def _write_rows(path: Path, rows: Rows) -> None:
     path.write_text("".join(json.dumps(row | {"id": at}) + "\n" for at, row in enumerate(rows)), encoding="utf-8")
 
 
-def _run(line: str, here: Path, environment: dict[str, str]) -> str:
+def _run(line: str, here: Path, environment: dict[str, str]) -> float:
     own = {"PATH": os.environ["PATH"], "XDG_CACHE_HOME": str(here.parent / "cache"), "OPENBLAS_NUM_THREADS": "1"}
     command = [sys.executable, "-m", "bot", *line.split()]
     with subprocess.Popen(command, cwd=here, env=own | environment, stdout=subprocess.DEVNULL) as process:
         _, status, used = os.wait4(process.pid, 0)
     if status:
         raise RuntimeError(f"triagist {line} failed")
-    return f"{used.ru_utime + used.ru_stime:.2f} s"
+    return used.ru_utime + used.ru_stime
 
 
 def _print(heading: tuple[str, ...], table: dict[str, list[str]]) -> None:

@@ -140,8 +140,8 @@ def test_processes_do_not_double_an_id(folder):
 
 @pytest.mark.parametrize("name", ["triagist.yml", "triagist.yaml"])
 def test_the_configured_folder_is_found_from_a_subfolder(tmp_path, monkeypatch, name):
-    for name in (".git", ".github", "src"):
-        (tmp_path / name).mkdir()
+    for inside in (".git", ".github", "src"):
+        (tmp_path / inside).mkdir()
     (tmp_path / ".github" / name).write_text("tasks:\n  folder: plan/\n")
     monkeypatch.chdir(tmp_path / "src")
     assert CliRunner().invoke(main, ["task", "add", "One"]).exit_code == 0
