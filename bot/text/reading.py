@@ -3,7 +3,7 @@
 import html
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from bot.text import forms
@@ -61,6 +61,7 @@ class Reading:
     title: str
     prose: str
     logs: str  # pasted code, logs, tables and stack traces
+    to_do: str = field(default="", compare=False)  # unticked boxes that read like work; they may be a template's
 
 
 @lru_cache(maxsize=128)  # Each issue that the workers have in hand is read for its type, its duplicates and its route.
@@ -78,12 +79,12 @@ def read_issue(title: str, body: str | None, fixed_text: frozenset[str] = frozen
     visible = _HIDDEN_OR_CODE.sub(set_apart, body) if _has_any(body, "`~<{") else body
     if "\n" not in body.strip():
         visible = _unflattened(visible)
-    prose = _own_lines(without_markup(visible).split("\n")[:_MOST_LINES], fixed_text, logs)
+    to_do: list[str] = []
+    prose = _own_lines(without_markup(visible).split("\n")[:_MOST_LINES], fixed_text, logs, to_do)
     if fixed_text:
         logs = [line for line in "\n".join(logs).split("\n") if forms.key(line) not in fixed_text]
-    return Reading(
-        forms.own_title(_COMMENT.sub("", _clean(title)), fixed_text), "\n".join(prose).strip(), "\n".join(logs)
-    )
+    title = forms.own_title(_COMMENT.sub("", _clean(title)), fixed_text)
+    return Reading(title, "\n".join(prose).strip(), "\n".join(logs), "\n".join(to_do))
 
 
 def read_description(text: str, fixed_text: frozenset[str] = frozenset()) -> Reading:
@@ -138,8 +139,8 @@ def _has_any(text: str, signs: str) -> bool:
     return any(map(text.__contains__, signs))
 
 
-def _own_lines(lines: list[str], fixed_text: frozenset[str], logs: list[str]) -> list[str]:
-    """The lines that the author wrote as prose. Unfenced logs and code are added to `logs`."""
+def _own_lines(lines: list[str], fixed_text: frozenset[str], logs: list[str], to_do: list[str]) -> list[str]:
+    """The lines that the author wrote as prose. Unfenced logs and code are added to `logs`, open work to `to_do`."""
     prose: list[str] = []
     in_details = False  # under a heading that asks for versions, a severity or the like
     for raw, following in zip(lines, [*lines[1:], ""], strict=True):
@@ -158,6 +159,8 @@ def _own_lines(lines: list[str], fixed_text: frozenset[str], logs: list[str]) ->
         if not words or _RULE.match(line) or (fixed_text and forms.key(line) in fixed_text):
             continue
         if box is not None and (not box.strip() or forms.is_pledge(words)):
+            if words.count(" ") > 2 and not forms.is_pledge(words):
+                to_do.append(words)
             continue
         if _LOG_LINE.match(words) or (raw.startswith(("    ", "\t")) and not marks[0] and _CODE_SIGN.search(line)):
             logs.append(raw)
