@@ -19,7 +19,7 @@ Pace = Callable[[bool], Awaitable[None]]
 
 # A job that reads many pages or builds many commits would hardly finish if each 5xx sent it back to its start.
 SECONDS_BETWEEN_REPEATS = (0.1, 0.5)
-_HARMLESS_TO_REPEAT = ("/git/blobs", "/git/trees", "/git/commits", "/access_tokens")
+_HARMLESS_TO_REPEAT = ("/git/trees", "/git/commits", "/access_tokens")
 
 
 def segment(name: str) -> str:
@@ -78,15 +78,14 @@ class Api:
             yield response.json()
 
     async def graphql(self, query: str, **variables: Any) -> dict[str, Any]:
-        """The data. Nodes that no longer exist are null in it; any other error is raised."""
-        kind = "write" if query.lstrip().startswith("mutation") else "graphql"
+        """A query's data. Nodes that are gone or forbidden are null in it; any other error is raised."""
         options = {"json": {"query": query, "variables": variables}}
-        response = await self._send("POST", self.connection.graphql_url, kind, False, options)
+        response = await self._send("POST", self.connection.graphql_url, "graphql", False, options)
         body = response.json()
         for error in body.get("errors", []):
             if error.get("type") in ("RATE_LIMITED", "RATE_LIMIT"):
                 raise self._block("graphql", limit_reached(response))
-            if error.get("type") != "NOT_FOUND" and not (kind == "graphql" and error.get("type") == "FORBIDDEN"):
+            if error.get("type") not in ("NOT_FOUND", "FORBIDDEN"):
                 failure = GitHubError if error.get("type") else Unavailable
                 raise failure(422, error.get("message", ""), "GraphQL")
         return body.get("data") or {}
@@ -177,8 +176,6 @@ class RepoApi:
                 yield item
 
     async def graphql(self, query: str, **variables: Any) -> dict[str, Any]:
-        if self.dry_run and query.lstrip().startswith("mutation"):
-            raise DryRun("GraphQL mutation")
         return await self.api.graphql(query, **variables)
 
     async def describe(self) -> Any:
