@@ -42,10 +42,10 @@ async def apply_labels(ctx: Context, payload: dict[str, Any]) -> None:
     await labels.apply_labels(ctx, payload["issue"])
 
 
-@on_event("issues", "labeled")
-async def confirm_label(ctx: Context, event: IssueEvent) -> None:
+@on_event("issues", "labeled", "unlabeled")
+async def follow_judgement(ctx: Context, event: IssueEvent) -> None:
     if event.label and ctx.config.learn_labels and not event.sender.is_bot:
-        await ctx.db.write(learning.confirm_guess, ctx.repo.id, event.issue.number, event.label.name)
+        await ctx.db.write(learning.forget_guess, ctx.repo.id, event.issue.number, event.label.name)
 
 
 @on_event("push")

@@ -1,4 +1,7 @@
-"""An issue as the learner sees it. Unlike the classifier, it reads the template too: which one was used says much."""
+"""An issue as the learner sees it. Unlike the classifier, it reads the template too: which one was used says much.
+
+Stored models are made of these terms and traits, so a change to either needs a migration that empties `learned_models`.
+"""
 
 import math
 import re

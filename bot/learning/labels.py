@@ -45,21 +45,26 @@ async def apply_labels(ctx: Context, number: int) -> None:
     # Adding a label that has since been deleted or renamed would create it again.
     names = [name for name in names if name.casefold() not in had and await label_exists(ctx.github, name)]
     if names:
-        await ctx.db.write(learning.add_guesses, ctx.repo.id, number, names)
+        if not ctx.config.dry_run:
+            await ctx.db.write(learning.add_guesses, ctx.repo.id, number, names)
         await add_labels(ctx.github, number, dict.fromkeys(names))
 
 
 async def _labelled_by_people(ctx: Context) -> list[dict[str, Any]]:
-    """The newest issues that someone has labelled. One where a guess of ours still stands teaches nothing."""
+    """The newest issues that someone has labelled. One with a guess that nobody has judged teaches nothing."""
+    route_prefixes = tuple(f"{kind}:" for kind in ctx.config.routing.labels)
     examples: list[dict[str, Any]] = []
     cursor = None
     for _ in range(MOST_PAGES):
         page, cursor = await history_page(ctx.github, cursor)
-        guesses = await ctx.db.read(learning.guesses, ctx.repo.id, [past.number for past in page])
+        guessed = await ctx.db.read(learning.guessed_issues, ctx.repo.id, [past.number for past in page])
         for past in page:
-            labels = [name for name in past.labels if not ctx.config.labels.meaning(name)]
-            ours = guesses.get(past.number, set())
-            if (labels or ours) and ours.isdisjoint(map(str.casefold, labels)):
+            labels = [
+                name
+                for name in past.labels
+                if not ctx.config.labels.meaning(name) and not name.lower().startswith(route_prefixes)
+            ]
+            if labels and past.number not in guessed:
                 examples.append({"title": past.title, "body": past.body[:BODY_CHARACTERS], "labels": labels})
         if cursor is None or len(examples) >= MOST_EXAMPLES:
             break

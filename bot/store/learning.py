@@ -72,16 +72,12 @@ def recent_states(db: sa.Connection, repository_id: int, *, decided: bool, top: 
     yield from map(Triage.model_validate_json, db.scalars(query, execution_options={"yield_per": 50}))
 
 
-def guesses(db: sa.Connection, repository_id: int, numbers: Sequence[int]) -> dict[int, set[str]]:
-    """The labels that we put on these issues and no person has, case-folded."""
+def guessed_issues(db: sa.Connection, repository_id: int, numbers: Sequence[int]) -> set[int]:
+    """Those of these issues where we put a label that no person has since set or removed."""
     column = guessed_labels.c
-    query = sa.select(column.issue, column.label).where(
-        column.repository_id == repository_id, column.issue.in_(numbers)
+    return set(
+        db.scalars(sa.select(column.issue).where(column.repository_id == repository_id, column.issue.in_(numbers)))
     )
-    found: dict[int, set[str]] = {}
-    for number, label in db.execute(query):
-        found.setdefault(number, set()).add(label)
-    return found
 
 
 def add_guesses(db: sa.Connection, repository_id: int, number: int, labels: Sequence[str]) -> None:
@@ -89,7 +85,7 @@ def add_guesses(db: sa.Connection, repository_id: int, number: int, labels: Sequ
     db.execute(upsert(db, guessed_labels).on_conflict_do_nothing(), rows)
 
 
-def confirm_guess(db: sa.Connection, repository_id: int, number: int, label: str) -> None:
+def forget_guess(db: sa.Connection, repository_id: int, number: int, label: str) -> None:
     column = guessed_labels.c
     which = column.repository_id == repository_id, column.issue == number, column.label == label.casefold()
     db.execute(guessed_labels.delete().where(*which))

@@ -4,6 +4,7 @@ import pytest
 
 from bot.store.learning import load_model
 
+CONFIG_PATH = ".github/triagist.yml"
 CONFIG = "learn_labels: [Bug, enhancement, area/*]"
 
 
@@ -49,18 +50,60 @@ def test_a_label_that_a_person_removed_or_deleted_stays_away(server, repo, opene
     assert own(issue) == own(opened("enhancement")) == set()
 
 
-def test_it_learns_from_its_own_labels_only_once_a_person_has_set_them(server, repo, opened, maya):
-    def bugs_learned_from():
-        maya.push(repo, {".github/triagist.yml": f"learn_labels: [bug, unused-{len(repo.commits())}]"})
+@pytest.fixture
+def learned_from(server, repo, maya):
+    """Retrains on every label, and tells how many examples each had."""
+
+    def retrain(more_config=""):
+        maya.push(repo, {CONFIG_PATH: f"learn_labels: ['*', unused-{len(repo.commits())}]\n{more_config}"})
         server.settle()
         with server.database.connect() as db:
-            return load_model(db, repo.id, "labels").report["labels"][0]["examples"]
+            return {label["label"]: label["examples"] for label in load_model(db, repo.id, "labels").report["labels"]}
 
+    return retrain
+
+
+def test_it_learns_from_its_own_labels_only_once_a_person_has_set_them(server, opened, maya, learned_from):
     issue = opened("bug")
     maya.add_label(opened("bug"), "p1")
-    assert bugs_learned_from() == 20
+    assert learned_from()["bug"] == 20
 
     maya.remove_label(issue, "bug")
     maya.add_label(issue, "bug")
     server.settle()
-    assert bugs_learned_from() == 21
+    assert learned_from()["bug"] == 21
+
+
+def test_a_correction_teaches(server, opened, maya, learned_from):
+    issue = opened("bug")
+    maya.remove_label(issue, "bug")
+    maya.add_label(issue, "question")
+    server.settle()
+
+    assert learned_from()["question"] == 21
+
+
+def test_renaming_a_label_does_not_confirm_it(repo, opened, learned_from):
+    opened("bug")
+    repo.label("bug").name = "defect"
+
+    assert learned_from()["defect"] == 20
+
+
+def test_route_labels_are_its_own_too(opened, learned_from):
+    routing = "routing: {labels: [agent]}"
+    before = learned_from(routing)
+    issue = opened("bug", labels=["enhancement", "question"])
+
+    assert any(name.startswith("agent:") for name in issue.label_names)
+    assert learned_from(routing).keys() == before.keys()
+
+
+def test_a_dry_run_guesses_nothing(server, opened, maya, learned_from):
+    learned_from("dry_run: true")
+    issue = opened("bug")
+    maya.add_label(issue, "question")
+    server.settle()
+
+    assert own(issue) == {"question"}
+    assert learned_from()["question"] == 21
