@@ -50,10 +50,10 @@ def on_postgresql(texts: Texts, size: runs.Size) -> None:
 
 def memory(texts: Texts, size: runs.Size) -> None:
     rows = []
-    for count, peak in scale.memory(texts, 50 * size.burst, size.burst, size.burst // 10):
-        rows.append([f"{count:,}", tables.megabytes(peak)])
-        _note(" issues, ".join(rows[-1]))
-    print(tables.table([f"Issues in {size.burst:,} repositories", "Peak memory"], rows))
+    for count, peak, heap in scale.memory(texts, 50 * size.burst, size.burst, size.burst // 10):
+        rows.append([f"{count:,}", tables.megabytes(peak), tables.megabytes(heap)])
+        _note(f"{count:,} issues")
+    print(tables.table([f"Issues in {size.burst:,} repositories", "Peak memory", "Heap"], rows))
 
 
 def polling(texts: Texts, size: runs.Size) -> None:

@@ -3,6 +3,8 @@
 import time
 from collections.abc import Iterator
 
+import psutil
+
 from benchmarks.speed.runs import serving, staged
 from benchmarks.speed.stage import Texts
 from bot.sandbox.process import UNPACED
@@ -12,8 +14,11 @@ FILES = {"README.md": "# Shop\n"}
 SETTINGS = UNPACED | {"INDEX_DELAY_SECONDS": "86400"}
 
 
-def memory(texts: Texts, events: int, repositories: int, installations: int) -> Iterator[tuple[int, int]]:
-    """The number of issues so far and the server's peak memory since the last pair, ten times."""
+def memory(texts: Texts, events: int, repositories: int, installations: int) -> Iterator[tuple[int, int, int]]:
+    """Ten times: the issues so far, the server's peak memory since the last time, and its heap now.
+
+    The system may drop mapped files from memory at any time, which could hide growth. It cannot drop the heap.
+    """
     with staged(texts, repositories, installations, FILES) as (stage, folder):
         stage.github.limits.lift()
         with serving(stage, folder, SETTINGS):
@@ -22,7 +27,8 @@ def memory(texts: Texts, events: int, repositories: int, installations: int) -> 
                 for _ in range(5):
                     stage.burst(events // 50)
                     stage.github.webhooks.deliveries.clear()
-                yield events * tenth // 10, stage.peak_bytes
+                now = psutil.Process(stage.servers[0].process.pid).memory_info()
+                yield events * tenth // 10, stage.peak_bytes, now.rss - getattr(now, "shared", 0)
 
 
 def idle(texts: Texts, installations: int, proposals: int) -> tuple[float, float, int]:
