@@ -19,6 +19,9 @@ CASES = {
     "table": "| Action | Owner |\n|-|-|\n" + "".join(f"| a {number} | b |\n" for number in range(9_000)),
     "tiny entries": "- a b\n" * LENGTH,
     "one item, repeated": "## TODO\n" + "- Add it\n" * LENGTH,
+    "tiny rows": "|a|\n|-|\n" + "|a\n" * LENGTH,
+    "one name, reworded": "".join(f"- Add a cache ({number}x)\n" for number in range(4_000)),
+    "vague": "".join(f"N{number} is. Fix it. " for number in range(4_000)),
     "near misses": "We should be. It could not. There is no. " * LENGTH,
     "no full stop": "we could maybe add the cache that should be " * LENGTH,
 }

@@ -76,7 +76,8 @@ def read_sentence(sentence: str, setting: Setting) -> list[Action]:
     reading = _Reading(sentence, protected, marked, setting)
     actions = reading.assigned() or reading.commanded()
     if setting.verb == "fix" and is_statement(marked.text):  # In a list of bugs, "X needs Y" is the bug, not the cure.
-        actions = actions or reading.listed()
+        plain = [each for each in reading.cued() if each.is_complaint and each.strength > Strength.FAINT]
+        actions = actions or plain[:1] or reading.listed()
     actions = actions or list(reading.cued())
     if all(action.is_complaint for action in actions):
         actions = reading.remedied() or actions or reading.listed() or reading.described()
@@ -145,6 +146,8 @@ class _Reading:
 
     def cued(self) -> Iterator[Action]:
         text = self.marked.text
+        if self.sentence.startswith(('"', "“")) and self.sentence.endswith(('"', "”")) and not self.setting.listed:
+            return  # someone else's words, or an example
         taken: list[Hit] = []
         is_supposed = text.startswith(("If ", "When ", "Unless ")) or text.endswith("?")
         for hit in hits(text, self.setting.floor):

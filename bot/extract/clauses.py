@@ -62,7 +62,9 @@ def _open_clauses(said: Tagged, optional: bool = True) -> Iterator[tuple[int, in
         elif tag == "S" or (word in _JOINS_CLAUSES and (word not in _PREPOSITIONS_TOO or following == "O")):
             waiting += following not in "ZG$" and last != "S" and words[place + 1] != "of"
         elif word in _PERSONAL and following == "F" and last in "NO" and not waiting:
-            waiting += tags[0] not in "IR"  # "the types it mentions", but not "In May we met"
+            waiting += (
+                tags[0] not in "IR" and words[0] != "according"
+            )  # "the types it mentions", but not "In May we met"
         elif word == "," and had_inner:
             waiting = 0
         elif not place and word in TAKES_A_CLAUSE and (tag == "V" or word == "ensure"):

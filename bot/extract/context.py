@@ -26,7 +26,8 @@ _WITHDRAWN = re.compile(
     r"|by)\b)"
 )
 _ANOTHER_IDEA = re.compile(
-    r"(?:maybe|perhaps|what (?:if|about)|how about|should we|could we|we (?:may|might)|might|similarly)\b",
+    r"(?:maybe|perhaps|what (?:if|about)|how about|should we|could we|we (?:may|might)|might|similarly"
+    r"|an?(?= \w+ could))\b",
     re.IGNORECASE,
 )
 _LONGEST_SOURCE = 240
@@ -50,7 +51,7 @@ def merged(first: Action, second: Action, distance: int, in_one_entry: bool) -> 
 
 def _kept(first: Action, second: Action, distance: int, in_one_entry: bool) -> Action | None:
     ours, theirs = stems(first.name.partition(" ")[2]), stems(second.name.partition(" ")[2])
-    refers_back = is_vague(second.name) or (dangles(second.name) and len(theirs) < 4)
+    refers_back = is_vague(second.name) or (distance == 1 and dangles(second.name) and len(theirs) < 4)
     if (
         refers_back
         or ours == theirs

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 
 from bot.extract import namers, subjects
 from bot.extract.data import load_table
@@ -56,7 +57,8 @@ for _place, _row in enumerate(_TABLE["cues"]):
         _TRIGGERED.setdefault(_word, []).append(_place)
 
 _MOST_TRIGGERS = 12
-_REACH = 80  # characters between a cue's ends and the word that triggers it
+_MOST_REPEATS = 4
+_BEFORE, _AFTER = 40, 70  # how many characters a cue may reach from the word that triggers it
 _LETTERS = re.compile(r"[a-z]+")
 _A_TIME = re.compile(r"(?:day|week|month|quarter|year|sprint|tomorrow|term|next time) $", re.IGNORECASE)
 _SUPPOSED = re.compile(
@@ -70,14 +72,18 @@ _SUPPOSED = re.compile(
 
 def hits(sentence: str, floor: Strength) -> Iterator[Hit]:
     """Each cue in a protected sentence that leads to a name, from left to right."""
-    triggers = [word for word in _LETTERS.finditer(sentence.lower()) if word[0] in _TRIGGERED][:_MOST_TRIGGERS]
-    first = {place: word.start() for word in reversed(triggers) for place in _TRIGGERED[word[0]]}
-    end = triggers[-1].end() + _REACH if triggers else 0
+    lowered = sentence.lower()
+    near: dict[int, tuple[int, int]] = {}  # for each cue, its first and last trigger
+    for word in list(filter(_TRIGGERED.__contains__, dict.fromkeys(_LETTERS.findall(lowered))))[:_MOST_TRIGGERS]:
+        start, end = lowered.find(word), lowered.rfind(word)
+        for place in _TRIGGERED[word]:
+            earlier = near.get(place, (start, end))
+            near[place] = min(start, earlier[0]), max(end, earlier[1])
     found = [
         (match.start(), place, match)
-        for place, start in first.items()
+        for place, (start, end) in near.items()
         if _CUES[place].strength >= floor
-        for match in _compiled(place).finditer(sentence, max(0, start - _REACH), end)
+        for match in islice(_compiled(place).finditer(sentence, max(0, start - _BEFORE), end + _AFTER), _MOST_REPEATS)
     ]
     for start, place, match in sorted(found, key=lambda each: each[:2]):
         cue, subject = _CUES[place], ""
@@ -85,6 +91,8 @@ def hits(sentence: str, floor: Strength) -> Iterator[Hit]:
             start, subject = subject_before(sentence, start)
             if not subject:
                 continue
+        elif cue.is_complaint and sentence.endswith((", as ", "because ", "since "), 0, start):
+            pass  # the cause of some trouble
         elif _SUPPOSED.search(sentence, max(0, start - 28), start) or _is_about_a_noun(sentence, start):
             continue
         if phrase := cue.name(Wording(subject, match, sentence[match.end() :])):

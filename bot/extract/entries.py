@@ -75,8 +75,14 @@ def entry_phrase(marked: Marked, setting: Setting) -> str | None:
     if wish := re.match(r"it (?:should|must|needs to) ", text, re.IGNORECASE):
         return from_requirement("it", text[wish.end() :])
     if is_statement(text):
+        if setting.verb == "fix" and first == "there":
+            return None if re.match(r"there \w+ no ", text.lower()) else faults.from_report(text)
         if setting.verb == "fix":
-            return faults.from_report(text) if first in ("it", "there") else None
+            return (
+                faults.from_report(text)
+                if first == "it" or re.match(r"(?:\w+n't|cannot|does not) ", text.lower())
+                else None
+            )
         return _from_statement(text) if is_assigned else _from_outcome(text)
     is_report = is_past(first) and setting.verb != "fix" and base_form(first) and not _is_attribute(first, text)
     is_sentence = first in ("the", "this", "these", "if", "when") and text.endswith(".") and not is_assigned

@@ -50,7 +50,7 @@ _DROPPED = re.compile(r"(?: (?:still|currently|also|just|now|apparently))+$")
 def from_state(subject: str, state: str, rest: str) -> str:
     """ "The build" is "flaky" "on Windows"."""
     subject = mid_sentence(subject)
-    if state == "missing" and re.match(r" (?!from|in |on |for |when|and|but|so|because|[-(])\S", rest):
+    if state == "missing" and re.match(r" (?!from|in |on |for |when|and|or |but|so|because|[-(])\S", rest):
         return joined("add", rest[1:], "to", subject)
     rest = rest if re.match(r" (?:on|in|for|when|with|after|from) ", rest) else ""
     subject = re.sub("^some ", f"the {state} " if state in _REMEDIES and " " not in state else "the ", subject)

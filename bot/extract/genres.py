@@ -18,6 +18,14 @@ SCALE = 100
 _SURE = 0.0  # log-odds
 _CERTAIN = 2.0
 _SHORTEST_RUN = 1_200  # characters
+_SHORTEST_MANUAL = 250
+LOOKS_AHEAD = re.compile(
+    r"road ?map|\bplan|to-?do|next|future|upcoming|target|\bdue|goals|action|meeting|retro|milestone|ideas|\bsync\b"
+    r"|left"
+    r"|remaining|(?:^|things |work |tasks )for |before|blocker",
+    re.IGNORECASE,
+)
+_MAKES = re.compile(r"(?:^|\. )(?:Add|Fix|Implement|Write|Document|Refactor|Investigate|Migrate) ", re.MULTILINE)
 _LONGEST_SAMPLE = 3_000
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?|\?")
 _SHAPES = {
@@ -36,7 +44,7 @@ _SHAPES = {
 def genres(blocks: Sequence[Block]) -> list[Genre | None]:
     """One for each block; None for notes."""
     runs = list(_runs(blocks))
-    scores = [_scores(terms(run)) for run in runs]
+    scores = [_scores(run) for run in runs]
     overall = [sum(column) / len(runs) for column in zip(*scores, strict=True)]
     found: list[Genre | None] = []
     for run, own in zip(runs, scores, strict=True):
@@ -53,9 +61,8 @@ def terms(blocks: Sequence[Block]) -> set[str]:
     whole = "\n".join(block.text[:600] for block in blocks)[:_LONGEST_SAMPLE].lower()
     found = set(_WORD.findall(prose.replace("’", "'")))
     found.update(f"^{word}" for word in _WORD.findall(whole.partition("\n")[0][:60]))
-    found.update(
-        f"<{name} {count}>" for name, shape in _SHAPES.items() for count in range(len(shape.findall(whole)[:3]))
-    )
+    for name, shape in _SHAPES.items():
+        found.update(f"<{name} {count}>" for count, _ in zip(range(3), shape.finditer(whole), strict=False))
     found.update(f"<code {count}>" for count in range(min(2, sum(block.kind == "code" for block in blocks))))
     return found
 
@@ -70,11 +77,21 @@ def _runs(blocks: Sequence[Block]) -> Iterator[Sequence[Block]]:
     yield blocks[start:]
 
 
-def _scores(found: set[str]) -> list[float]:
+def _scores(run: Sequence[Block]) -> tuple[float, float]:
+    """The log-odds of each of GENRES. A line or two are no manual, nor is a string of tasks; a plan is no changelog."""
     table = _weights()
-    rows = [table[term] for term in found & table.keys()]
-    sums = [sum(row[column] for row in rows) / math.sqrt(len(rows) + 1) for column in range(len(GENRES))]
-    return [(total + bias) / SCALE for total, bias in zip(sums, table["<bias>"], strict=True)]
+    rows = [table[term] for term in terms(run) & table.keys()]
+    manual, history = (
+        (sum(row[column] for row in rows) / math.sqrt(len(rows) + 1) + bias) / SCALE
+        for column, bias in enumerate(table["<bias>"])
+    )
+    prose = "\n".join(block.text for block in run[:60] if block.kind != "heading")[:_LONGEST_SAMPLE]
+    if not any(block.kind == "code" for block in run[:60]):
+        manual -= 4 * max(0, 1 - len(prose) / _SHORTEST_MANUAL)
+    if len(_MAKES.findall(prose)) > max(1, len(prose) / 200):
+        manual = min(manual, -1)
+    is_a_plan = any(LOOKS_AHEAD.search(title[:80]) for block in run[:1] for title in (*block.headings, block.text))
+    return manual, min(history, -1) if is_a_plan else history
 
 
 @cache

@@ -19,7 +19,7 @@ _OPENS_NO_SUBJECT = PREPOSITIONS | AUXILIARIES | word_list("opens_no_subject")
 _MAY_BE_A_SERIES = re.compile(r"(?:[^\s,]+(?: [^\s,]+){0,2}, )+(?:[^\s,]+ ){0,3}(?:and|or)(?: \S+){1,4} ?")
 _ENDS_NO_SUBJECT = FUNCTION_WORDS - {"it", "them"}
 _LOOKS_FOR = ("check", "plan", "look", "search", "push", "test", "scan")
-_RELEASE = re.compile(r"\w+ v?\d+\.\d\S*(?: ?[-–:(]|$)")
+_RELEASE = re.compile(r"\w+ v?\d+\.\d\S*(?: ?[-–:(]|$| planning| notes)")
 COMPOUND_NOUNS = word_list("compound_nouns")
 PROPER_NAMES = word_list("proper_names")
 _OPAQUE = re.compile(
@@ -162,7 +162,11 @@ def subject_before(text: str, end: int) -> tuple[int, str]:
         or (len(words) > 1 and (_is_surely_a_statement(subject) or words[-1] in _ENDS_NO_SUBJECT))
     ):
         return start, ""
-    if words[0] in _OPENS_NO_SUBJECT or (words[0] in ("a", "an") and usual_tags(words[-1]) == "J"):
+    if (
+        words[0] in _OPENS_NO_SUBJECT
+        or words in (["fix"], ["add"])
+        or (words[0] in ("a", "an") and usual_tags(words[-1]) == "J")
+    ):
         return start, ""
     return start, subject
 

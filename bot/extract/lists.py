@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bot.extract.faults import reports_a_fault
+from bot.extract.genres import LOOKS_AHEAD
 from bot.extract.grammar import is_command, protect
 from bot.extract.verbs import is_past
 from bot.text.blocks import Block
@@ -54,14 +55,7 @@ def history_sections(blocks: Sequence[Block]) -> set[tuple[str, ...]]:
         if sum(bool(_COMMIT.search(block.text[-60:])) for block in section) * 2 > len(section):
             found.add(headings)
         version = next((heading for heading in headings if _VERSION.search(heading[:60])), None)
-        if version is None or any(
-            re.search(
-                r"road ?map|plan|to-?do|next|future|upcoming|target|due|goals|action|meeting|retro",
-                heading,
-                re.IGNORECASE,
-            )
-            for heading in headings
-        ):
+        if version is None or any(map(LOOKS_AHEAD.search, headings)):
             continue
         items = [block.text for block in section if block.kind == "item" and block.ticked is None]
         recorded = sum(

@@ -31,7 +31,7 @@ NOT_A_THING = re.compile(
     r"(?:\w+ ){0,2}(?:time|ideas?|plans?|need|reason|point|doubt|objections?|updates?|consensus|evidence|guarantee"
     r"|problem|issue|difference|impact|choice|answer|quorum"
     r"|agreement|meeting|interest|intention|harm|rush|longer|luck|indication|concerns?|feedback|input|thoughts|changes?"
-    r"|action|sense|proof|possibilities|world|dates?|deadline)\b(?! (?:limit|zone|track|templ|form|check))"
+    r"|action|chance|sense|proof|possibilities|world|dates?|deadline)\b(?! (?:limit|zone|track|templ|form|check))"
     r"|(?:\w+ )?(?:your|you)\b|(?:to|not|no|nothing|is|are|was|and|or|but|here|now|if|when|both)\b|\W*$",
     re.IGNORECASE,
 )
@@ -126,6 +126,8 @@ def anything(said: Wording) -> str | None:
         return phrasing.from_verb_phrase(said.rest[3:]) if said.rest.startswith("to ") else thing(said)
     if opening := re.match(r"(?:to|we(?: should| could| will)?) ", said.rest):
         return phrasing.from_verb_phrase(said.rest[opening.end() :])
+    if re.search(r"(?:possibility|idea|improvement|extension) \w+ be $", said.cue[0]) and re.match("an? ", said.rest):
+        return thing(said)
     if said.cue[0].endswith("to consider is ") and not is_statement(said.rest.removeprefix("that ")):
         return f"consider {said.rest}"
     return phrasing.from_gerund(said.rest) or (verb(said) if is_work_verb(first_word(said.rest)) else None)
@@ -133,7 +135,7 @@ def anything(said: Wording) -> str | None:
 
 def undertaking(said: Wording) -> str | None:
     """ "Our focus is" "garbage collection"."""
-    if said.cue[0].lower().startswith(("focus", "priority")) and not said.rest.startswith(("to ", "not ")):
+    if said.cue[0].lower().startswith(("focus", "priorit")) and not said.rest.startswith(("to ", "not ")):
         topic = said.rest.removeprefix("on ")
         return phrasing.from_gerund(topic) or phrasing.from_noun_phrase(topic, "work on")
     return anything(said)
@@ -152,6 +154,11 @@ def unfinished(said: Wording) -> str | None:
 def remainder(said: Wording) -> str | None:
     verb = VERB_OF_NOUN.get(said.cue["kind"] or "") or ("work on" if "next" in said.cue[0].lower() else "finish")
     return anything(said) or phrasing.from_noun_phrase(said.rest, verb)
+
+
+def deferred(said: Wording) -> str | None:
+    work = re.split(r" (?:to|for|as) (?:an? )?(?:separate|future|later|follow)", said.rest)[0]
+    return phrasing.from_gerund(work) or phrasing.from_noun_phrase(work, "work on")
 
 
 def obstacle(said: Wording) -> str | None:

@@ -127,7 +127,7 @@ def _proposals(blocks: Sequence[Block], most: int, title: str) -> Iterator[Propo
             owner = _owner(block, blocks, place)
             if (action, owner) not in given:
                 given.add((action, owner))
-                yield _proposal(action, block, place, context, details, owner)
+                yield _proposal(action, block, place, context, details, owner, _parent(block, blocks))
     yield from (_proposal(*each) for each in pending)
 
 
@@ -220,6 +220,11 @@ def _standing(found: list[tuple[int, Action]], said: list[str]) -> Iterator[tupl
         yield action, " ".join([*said[max(0, number - 2) if rank == 0 else number : number + 1], *after])
 
 
+def _parent(block: Block, blocks: Sequence[Block]) -> str:
+    """The entry above a nested one, which often says what it is about."""
+    return "" if block.parent is None else " ".join(blocks[block.parent].text[:200].split())
+
+
 def _owner(block: Block, blocks: Sequence[Block], place: Place) -> str | None:
     parent = blocks[block.parent].text.rstrip(":") if block.parent is not None else ""
     parent = parent if place.kind == "actions" or parent.startswith("@") else ""
@@ -228,14 +233,20 @@ def _owner(block: Block, blocks: Sequence[Block], place: Place) -> str | None:
 
 
 def _proposal(
-    action: Action, block: Block, place: Place, context: str, details: Sequence[Block] = (), owner: str | None = None
+    action: Action,
+    block: Block,
+    place: Place,
+    context: str,
+    details: Sequence[Block] = (),
+    owner: str | None = None,
+    parent: str = "",
 ) -> Proposal:
     if block.kind == "row":
         context = "\n".join(f"{column}: {cell}" for column, cell in block.cells if cell)
     bullets = [
         "- " + " ".join(detail.text.split()) for detail in details[:20] if detail.kind != "code" and not detail.struck
     ]
-    description = "\n".join([context, *bullets])
+    description = "\n".join(filter(None, [parent, context, *bullets]))
     labels = labels_for(action.name, " ".join([*block.headings[-1:], place.topic])[:200])
     stated = stated_priority(context if block.kind == "row" else " ".join([action.clause, *_REMARK.findall(context)]))
     if not stated and block.headings:

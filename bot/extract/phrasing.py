@@ -11,11 +11,12 @@ from bot.extract.grammar import (
     PREPOSITIONS,
     PRONOUNS,
     PROPER_NAMES,
+    is_statement,
     mid_sentence,
     words_of,
 )
 from bot.extract.tagging import tagged
-from bot.extract.verbs import IDLE, NOUN_LIKE, VERB_OF_NOUN, base_form, is_past, is_verb
+from bot.extract.verbs import IDLE, NOUN_LIKE, VERB_OF_NOUN, base_form, is_past, is_verb, is_work_verb
 
 ADVERBS = (
     r"(?:(?:also|still|just|then|first|now|soon|next|maybe|perhaps|even|all|always|instead|at least|at some point|later"
@@ -32,9 +33,9 @@ _PREAMBLE = re.compile(
     re.IGNORECASE,
 )
 _BEFORE_GERUND = re.compile(
-    r"(?:be|start|begin|continue|keep|try|(?:be |start |continue |keep )?(?:work|focus|concentrat)(?:e|ing)? (?:on"
+    r"(?:be|start|begin|continue|try|(?:be |start |continue |keep )?(?:work|focus|concentrat)(?:e|ing)? (?:on"
     r"|towards?)"
-    r"|invest in|go ahead with|proceed with) (?=[a-z-]+ing\b)",
+    r"|invest in|go as far as|go ahead with|proceed with) (?=[a-z-]+ing\b)",
     re.IGNORECASE,
 )
 _MULLING = re.compile(r"(?:think (?:more )?(?:about|of)|give some thought to) ", re.IGNORECASE)
@@ -48,6 +49,7 @@ _REWORDED = [
         (r"see (?=if|whether|how|what|where|why)", "check "),
         (r"note (?=it |in |down |the )", "note "),
         (r"(?:take|have) a (?:stab|crack|go) at ", "start on "),
+        (r"look in to ", "look into "),
         (r"get rid of ", "remove "),
         (r"setup ", "set up "),
         (r"cleanup ", "clean up "),
@@ -80,7 +82,8 @@ _PEOPLE = re.compile(
 )
 _THINGS_TOO = word_list("things_too")
 _NEXT_GERUND = re.compile(
-    r"(^(?:and|or) |,? and |, )([a-z]+ing)(?= (?:the|an?|it|them|our|its|all|more|new)\b)|^(and |or )([a-z]+ing)\b"
+    r"(^(?:and|or) |,? and |, )([a-z]+ing)(?= (?:the|an?|it|them|our|its|all|more|new)\b)|(^and |^or "
+    r"|, and )([a-z]+ing)\b(?! of )"
 )
 _OBJECT_END = re.compile(
     r"[,;:!?](?: |$)|\.(?: |$)| [-–—] | \(| (?:because|since|so|which|but|when|if|instead|rather|as|before|after|yet"
@@ -89,6 +92,9 @@ _OBJECT_END = re.compile(
 _HEAD = re.compile(r" (?:for|of|on|in|to|with|about|that|which|when|from|so)\b|[,:;(]|\.(?!\w)| - ")
 _PASSIVE = re.compile(rf"(?:be|get) {ADVERBS}(?:better )?(\S+?)(?=[,.;!?]?(?: |$))(.*)", re.DOTALL)
 _NEXT_PARTICIPLE = re.compile(r" and ([a-z]+ed)(?= (?:down|in|on|to|for|from|by|with|at|as)\b|\W*$)")
+_DONE_TO = re.compile(
+    r"((?:the|our|all) (?:[\w-]+ ){0,2}?[\w-]+) (?=[a-z]{2,}[^e\W]ed\b(?! [a-z]+s\b))"
+)  # "the RFC" merged
 _STATES = frozenset(["base", "use", "interest", "require", "limit", "relate", "expect", "leave", "consider"])
 
 
@@ -112,6 +118,8 @@ def from_verb_phrase(phrase: str) -> str | None:
     verb = verb.lower() if verb.isupper() or verb.istitle() else verb
     if verb == "get" and rest.startswith(("a ", "an ")) and not re.search(r"\w+ed\b| from ", rest[:60]):
         return from_noun_phrase(rest)
+    if verb in ("have", "get") and (done := _DONE_TO.match(rest)) and not is_statement(done[1]):
+        return from_passive(done[1], f"be {rest[done.end() :]}") or f"{verb} {rest}"
     if verb == "have":
         return _from_having(rest)
     plain = verb.rstrip(",").split("/")[0]
@@ -140,8 +148,6 @@ def _from_having(rest: str) -> str | None:
     subject = NOUN_PHRASE.match(said.tags)
     inner = [place for place, word in enumerate(said.words[1:6], 1) if is_verb(word) or word == "be"]
     acts = (place for place in inner if re.fullmatch("T?[JN]*N", said.tags[:place]) and said.tags[place + 1 :])
-    if subject and re.match("D[I(,]|D$", said.tags[subject.end() :]) and said.words[0] not in ("a", "an"):
-        return from_passive(said.between(*subject.span()), f"be {rest[said.starts[subject.end()] :]}")
     if subject and any(said.tags[place] in "VF" or said.tags[place + 1] in "TOG" for place in acts):
         return f"have {rest}"
     if (words[0] == "the" and any(map(is_verb, words[2:5]))) or re.match(
@@ -158,7 +164,8 @@ def from_gerund(phrase: str) -> str | None:
     if not verb or not rest or verb == first.lower():
         return None
     second = words_of(rest[:60])[:1]
-    if f"{first.lower()}_{''.join(second)}" in COMPOUND_NOUNS:
+    is_a_noun = not is_work_verb(verb) and (" " not in rest.strip() and not rest.rstrip(".").endswith("s"))
+    if is_a_noun or f"{first.lower()}_{''.join(second)}" in COMPOUND_NOUNS:
         return None
     if (
         second

@@ -42,7 +42,8 @@ _TOPIC_NOISE = re.compile(
 )
 _NO_TOPIC = re.compile(
     r"^@|\b(?:report|notes|post-?mortem|retro\w*)\b|^process$|^(?:\d\d?\w* [a-z]+|[a-z]+ \d\d?(?:st|nd|rd|th)?)$"
-    r"|\b(?:meeting|minutes|summary|conclusion|updates?|status|details|overview|other|misc\w*|sync|stand-?up|planning|\w+day"
+    r"|\b(?:meeting|minutes|summary|conclusion|updates?|status|details|overview|other|misc\w*|sync|stand-?up"
+    r"|planning|\w+day"
     r"|discussion|general|introduction|description|analysis|proposals?|triage|technical)\W*$|^\W*$",
     re.IGNORECASE,
 )
@@ -52,6 +53,8 @@ _NO_THING = re.compile(
     re.IGNORECASE,
 )
 _THING = re.compile(rf"{NOUN_PHRASE.pattern}(?:C{NOUN_PHRASE.pattern}(?=R?F))?")
+# It opens the sentence, and is left out of a name that can do without it.
+_CIRCUMSTANCE = re.compile(r"(?:While|When|On|During) (?!.{0,20}\b(?:it|this|that|\w+day|other hand)\b)[^,]{8,50}(?=,)")
 _MENDS = ("Fix ", "Address ", "Resolve ", "Investigate ", "Look into ", "Debug ")
 _HERE = word_list("here")
 _LONGEST_THING = 6  # words
@@ -77,7 +80,8 @@ def resolved(action: Action, previous: str, topic: str) -> Action:
     name = action.name
     vague, pronoun = is_vague(name), _pronoun(name)
     pointed = None if pronoun else _pointed_at(name)
-    if not (vague or pronoun or pointed or _GENERIC.issuperset(words_of(name)[1:]) or _POINTS_BACK.search(name)):
+    is_generic = _GENERIC.issuperset(words_of(name)[1:])
+    if not (vague or pronoun or pointed or is_generic or _POINTS_BACK.search(name)):
         return action
     clause = _NEXT_CLAUSE.search(action.sentence)
     before = protect(action.sentence[: clause.start()] if clause else previous)[:300]
@@ -96,7 +100,9 @@ def resolved(action: Action, previous: str, topic: str) -> Action:
     elif not vague:
         if pointed:
             name = f"{name[: pointed[0]]}the {name[pointed[0] :].partition(' ')[2]}"
-        about = "" if not pronoun and (is_statement(topic) or is_command(topic)) else topic
+        if not pronoun and (where := _CIRCUMSTANCE.match(action.sentence)) and len(name + where[0]) < LONGEST_NAME:
+            return replace(action, name=f"{name} {mid_sentence(where[0])}")
+        about = topic if pronoun or is_generic or not (is_statement(topic) or is_command(topic)) else ""
         about = about or (next(iter(_things_in(before)), "").removeprefix("the ") if pronoun else "")
         if about and not stems(about) <= stems(name):
             name = with_topic(name, about)
@@ -171,6 +177,7 @@ def _meant(word: str, action: Action, before: str, topic: str) -> str:
     if word.startswith(("this", "that")):
         return matter
     things = [matter if stems(thing) < stems(matter) else thing for thing in things]  # "keys" under "Hardware keys"
+    things = [thing for thing in things if not stems(thing) & stems(action.name)]  # not "tests for the test suite"
     return next((thing for thing in (*things, matter) if thing and is_plural(thing) == (word != "it")), "")
 
 
@@ -193,7 +200,7 @@ def _things_in(clause: str) -> list[str]:
 
 
 def _definite(thing: str) -> str:
-    return reveal(re.sub(r"^(?:an?|this|that|these|those) ", "the ", mid_sentence(thing)))
+    return reveal(re.sub(r"^(?:an?|some|this|that|these|those) ", "the ", mid_sentence(thing)))
 
 
 def _plain_topic(topic: str) -> str:

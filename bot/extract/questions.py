@@ -7,7 +7,7 @@ from bot.extract.grammar import (
     mid_sentence,
 )
 from bot.extract.tagging import usual_tags
-from bot.extract.verbs import IDLE, is_past, is_verb
+from bot.extract.verbs import IDLE, is_past, is_verb, third_person
 
 _ASKS_HOW = re.compile(
     r"(how|what|where|when|which(?: \w+)?|who) (?:should|do|can|could|will|would|shall) (?:we|i) (?:want to |need to "
@@ -45,7 +45,10 @@ def from_question(question: str) -> str | None:
     place = first if words[0] in ("we", "it", "there", "this", "they") else next(verbs, None)
     if place is None or words[0] == "you":
         return None
-    clause = [*words[:place], *([] if auxiliary == "do" else [auxiliary]), *words[place:]]
+    predicate = words[place:]
+    if auxiliary == "does" and predicate:
+        predicate[0] = third_person(predicate[0])
+    clause = [*words[:place], *([] if auxiliary in ("do", "does") else [auxiliary]), *predicate]
     return f"decide {(opening[1] or 'whether ').lower()}{' '.join(clause)}"
 
 

@@ -22,9 +22,11 @@ _LONGEST_SUBJECT = 56
 _EXPECTATION = re.compile(
     r"(?:be (?:\w+ly |quite |pretty |much |very |more |a lot )?(?:fine|ok|okay|enough|sufficient|simple|trivial"
     r"|straightforward|doable|ready|done|out|safe|good|back"
-    r"|noted|clear|obvious|rare|unaffected|harmless|promising|invisible|useful|a (?:small|simple|quick|last)|no"
+    r"|noted|clear|obvious|rare|unaffected|harmless|promising|invisible|acceptable|useful|helpful|a (?:small|simple"
+    r"|quick|last)|no"
     r"|(?:easy|easier|possible)(?! to"
-    r"| for)|(?!\w+ed)\w+ (?:by )?(?:next|this|soon|tomorrow|shortly))|help|suffice|take|land|arrive|go|come(?! from)"
+    r"| for)|(?!\w+ed)\w+ (?:by )?(?:next|this|soon|tomorrow|shortly))|help|suffice|take|land|arrive|go(?! in"
+    r"| through)|come(?! from)"
     r"|happen"
     r"|improve|fix|solve"
     r"|resolve|reduce|mean|make (?:it|this|things)|(?:allow|let|give|get) us|have (?:been|had|\w+ed)|now|already"
@@ -47,6 +49,7 @@ def from_requirement(subject: str, predicate: str) -> str | None:
         if banned in ("have", "need") or not banned.rstrip(".,").isalpha() or usual_tags(banned)[:1] == "J":
             return None
         return f"prevent {subject} from {gerund(banned.rstrip('.,'))} {rest}"
+    predicate = re.sub("^be able to (?=allow |let )", "", predicate)
     if predicate.startswith("be able to "):
         return f"allow {subject} to {predicate[11:]}"
     if name := from_passive(subject, predicate):
@@ -67,8 +70,14 @@ def from_requirement(subject: str, predicate: str) -> str | None:
             if rest.partition(" ")[0] not in PREPOSITIONS - {"per", "like"}
             else f"put {subject} {rest}"
         )
-    if verb in ("include", "have", "contain", "get", "gain", "offer") and rest:
+    if (
+        verb in ("include", "have", "contain", "get", "gain", "offer")
+        and rest
+        and not re.match(r"no |\w+ing \w+ \w", rest)
+    ):
         return joined("add", rest, "to", subject)
+    if verb == "go" and rest.startswith(("in ", "into ")):
+        return f"put {subject} {rest}"
     if verb == "use" and rest:
         return joined("use", rest, "for", subject)
     if verb.rstrip(".,") in IDLE - {

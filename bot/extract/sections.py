@@ -203,12 +203,12 @@ def _is_entry(text: str, kind: str | None, genre: Genre | None) -> bool:
     if first.endswith((":", ";")) or (" " not in first and not first.endswith("?")):
         return False
     if kind in ("bugs", "actions") and len(text) < 400 and not text.endswith((".", ":", "!")):
-        return not _NO_ENTRY.search(first) or is_command(first)
+        return not YEAR.search(first) or is_command(first)
     if kind == "tasks" or first.count(" ") >= 12 or _NO_ENTRY.search(first):
         return is_command(first, among_work=True)
-    if is_statement(first):
-        return kind == "bugs" and (reports_a_fault(protect(first), strictly=False) or genre is None)
-    return not re.search(r"@\w+\.|^[A-Z]\w+ [A-Z]\.$", text[:80])  # a signature
+    if not is_statement(first):
+        return True
+    return kind == "bugs" and (genre is None or reports_a_fault(protect(first), strictly=False))
 
 
 def _under(block: Block, place: Place) -> tuple[Place, bool]:

@@ -71,7 +71,7 @@ def shortened(name: str, room: int = LONGEST_NAME) -> str:
     if rank < _NO_CUT:
         return said.between(0, end)
     if said.tags[0] in "SI" and 0 < name.find(", ") < len(name) - _SHORTEST:
-        return shortened(name.partition(", ")[2].removeprefix("then "), room)  # "If …, it crashes"
+        return shortened(re.sub("^[^,]*, (?:(?:and|or) [^,]*, )*(?:then )?", "", name), room)  # "If …, it crashes"
     if (terse := re.sub(r" (?:an?|the)(?= )", "", name)) != name and "…" not in (terse := shortened(terse, room)):
         return terse
     return name[: room - 1].rsplit(" ", 1)[0].rstrip(",") + "…"
@@ -86,6 +86,7 @@ def without_tail_at(name: str, offset: int) -> str:
 
 def _cuts(said: Tagged) -> Iterator[tuple[int, int]]:
     words, tags = (*said.words, ""), said.tags + "$$"
+    first_and = tags.find(",") if tags.find(",") == tags.find(",C") else None  # and not the end of a series
     for place in range(2, len(said.tags)):
         word, tag, following = words[place], tags[place], tags[place + 1]
         if tag == "Z":
@@ -96,6 +97,7 @@ def _cuts(said: Tagged) -> Iterator[tuple[int, int]]:
             yield 0, place
         elif (
             word in _CIRCUMSTANCE
+            or place == first_and
             or (word, tag) == ("as", "S")
             or (word, following) == ("by", "G")
             or _NEXT_COMMAND.match(tags, place)

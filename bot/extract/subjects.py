@@ -64,7 +64,7 @@ def improvement(said: Wording) -> str | None:
     if first_word(phrase) in IMPROVING:
         return phrase
     better = re.match(
-        r"be (?:much |a lot )?(?:better|clearer|faster|simpler|easier|smarter|more \w+)(?=\W*$|,)",
+        r"be (?:much |a lot )?(?:better|clearer|faster|simpler|easier|smarter|shorter|smaller|more \w+)(?=\W*$|,)",
         without_adverbs(said.rest),
     )
     return from_requirement(said.subject, said.rest) if better and said.named else None

@@ -33,7 +33,7 @@ _NOT_A_TITLE = re.compile(
     r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t?ember|ober)?(?: \d+)?$",
     re.IGNORECASE,
 )
-_OPEN_CODE = re.compile(r"^\S+ [<{|\[][^\s>}\]]*$")
+_NOT_WORDS = re.compile(r"^\S+ (?:[A-Z]\S+ )+<?\S+@\w+\.\S+$|^\S+ [<{|\[][^\s>}\]]*$")
 TO_THE_READER = re.compile(
     r"\b(?:you|your|you're|yourself)\b|\bsay h(?:i|ello)\b|^(?:check out|check it|look at|find (?:out )?more"
     r"|get (?:started|involved|in touch)|reach out|stop by|sign up|follow (?:the|these|us)|contact us|give it"
@@ -71,5 +71,5 @@ def instructs(command: str, opening: str, listed: bool) -> bool:
 
 
 def is_a_title(name: str) -> bool:
-    """Unlike one word, a date, a line of code or a change to the agenda."""
-    return (" " in name or not name.isascii()) and not (_NOT_A_TITLE.search(protect(name)) or _OPEN_CODE.search(name))
+    """Unlike one word, a date, a signature, a line of code or a change to the agenda."""
+    return (" " in name or not name.isascii()) and not (_NOT_A_TITLE.search(protect(name)) or _NOT_WORDS.search(name))

@@ -22,7 +22,8 @@ _WHEN = (
     rf"|(?:by|before|until|due|in) (?:the )?(?:end of (?:the )?(?:{_PERIOD}|{_MONTH})|{_MONTH})"
     r"|in (?:the|a) (?:near |far |distant )?future(?: (?:release|version|rfc|pr|iteration|update))?|in future|(?:in"
     r"|for) the (?:long|short)[ -](?:term|run)"
-    r"|at (?:some|a later) (?:point|date|stage|time)|down the (?:road|line)|going forwards?|as soon as (?:possible"
+    r"|in a (?:later|subsequent) (?:release|version|rfc|pr)|in a future edition|at (?:some|a later) (?:point|date"
+    r"|stage|time)|down the (?:road|line)|going forwards?|as soon as (?:possible"
     r"|we can)|(?:as|in) a follow-?up"
     r"|(?:for|right) now|some ?day|one day|eventually|asap|urgently|immediately|soon|shortly|later(?: on)?|long[ -]term"
 )
@@ -55,7 +56,7 @@ _DIGRESSION = re.compile(
     r"|hoping))(?= |,|$)"
     r"|, (?:such as|like|including|in particular|details|see|not|either|(?:and )?(?:it|this|that|we|they|i|there"
     r"|you))\b"
-    r"|, and (?:should|must|needs?|will)\b| and (?:then )?(?:it|this|we|they|i|there)(?: |')"
+    r"|,(?: and)? (?:should|must|needs?|will)\b| and (?:then )?(?:it|this|we|they|i|there)(?: |')"
     r"| which (?:is|are|was|would|will|should|can|could|means|makes)\b)",
     re.IGNORECASE,
 )
@@ -119,7 +120,7 @@ def _without_remarks(report: str) -> str:
 
 def _framed(report: str) -> str:
     """ "Fix the bug where …" if that fits and reads well, or else "Fix: …"."""
-    if len(REPORTED + report) <= COMFORTABLE and tagged(report).tags[:1] not in "SI":
+    if len(REPORTED + report) <= COMFORTABLE and tagged(report).tags[:1] not in "SIF":
         return REPORTED + report
     room = LONGEST_NAME - len("fix: ")
     return "fix: " + (report if len(report) <= room else _without_loose_ends(shortened(report, room)))

@@ -24,7 +24,8 @@ _PREFIXED = re.compile(
 )
 _COINED = re.compile(r"[a-z]{3,}(?:ize|ify)")
 _DOUBLES_ITS_END = re.compile(
-    r"(?:[^aeiou]*|.*(?:sub|com|per|e|o|ad)(?=mit)m|.*(?:form|deb|res|emb|occ|ref|pref|transf|beg|contr))[aeiou][^aeiouwxy]"
+    r"(?:[^aeiou]*|.*(?:sub|com|per|e|o|ad)(?=mit)m|.*(?:form|deb|res|emb|occ|ref|pref|transf|beg"
+    r"|contr))[aeiou][^aeiouwxy]"
 )
 _PRESENT = re.compile(r"(?<=ch|sh|ss|go|do)es$|(?<=x)es$|(?<!s)s$")
 _NOT_COMPOUND_VERBS = ("resort", "preset", "preview", "unfit")
@@ -73,6 +74,12 @@ def gerund(verb: str) -> str:
     if verb.endswith("ic"):
         return verb + "king"
     return verb + (verb[-1] if _DOUBLES_ITS_END.fullmatch(verb) else "") + "ing"
+
+
+def third_person(verb: str) -> str:
+    if verb == "have":
+        return "has"
+    return re.sub(r"(?<=[^aeiou])y$", "ie", verb) + ("es" if verb.endswith(("s", "sh", "ch", "x", "o")) else "s")
 
 
 def without_third_person(verb: str) -> str:

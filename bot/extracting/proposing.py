@@ -8,7 +8,7 @@ from bot.approval.flow import MOST_ITEMS, fitting
 from bot.approval.offer import Item
 from bot.approval.sources import Passage, Source
 from bot.classify.classifier import classify
-from bot.extract.notes import USUAL_LIMIT, extract_issues, wording_of
+from bot.extract.notes import extract_issues, wording_of
 from bot.extract.proposal import Proposal
 from bot.extracting.draft import Draft
 from bot.github.events import Issue
@@ -32,7 +32,7 @@ async def find_work(ctx: Context, source: Source, issue: Issue, known: int) -> t
         found: dict[str, Found] = {}
         for passage in source.passages:
             title = issue.title if passage.url.partition("#")[0] == issue.html_url else ""
-            for proposal in extract_issues(passage.text, known + USUAL_LIMIT, title).proposals:
+            for proposal in extract_issues(passage.text, known + 2 * MOST_ITEMS, title).proposals:
                 found.setdefault(wording_of(proposal.name), (proposal, passage))
         return list(found.values())
 

@@ -38,7 +38,8 @@ def issue_body(draft: Draft, source_issue: int, approver: str) -> str:
     lines = [f"From [a note]({draft.url}){by} in #{source_issue}, approved by {escape.text(approver)}."]
     if draft.owner:
         lines.append(f"Owner named in the note: {owner_name(draft.owner)}")
-    lines.append(f"Priority: {draft.priority}")
+    if draft.priority != "medium":
+        lines.append(f"Priority: {draft.priority}")
     return _quotation(draft.description) + "\n\n" + "\n".join(lines)
 
 

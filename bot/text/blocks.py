@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import blake2b
 from typing import Any, Literal
+from unicodedata import normalize
 
 import pyromark
 
@@ -83,7 +84,7 @@ def _digest(text: str) -> str:
 
 def parse_blocks(markdown: str) -> list[Block]:
     """Every block in reading order. HTML comments, front matter, images and invisible characters are left out."""
-    source = _INVISIBLE.sub("", markdown).replace("\r\n", "\n").replace("\r", "\n")
+    source = normalize("NFC", _INVISIBLE.sub("", markdown)).replace("\r\n", "\n").replace("\r", "\n")
     source = _FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), source)
     source = _PASTED_BULLET.sub(r"\1- ", source)
     source = _PASTED_BOX.sub(lambda match: f"{match[1]}- [{'x' if match[2] else ' '}] ", source)

@@ -27,6 +27,7 @@ def names(note, **options):
         ("Let's have the exporter skip the header.", "Have the exporter skip the header"),
         ("Search, export and help should be hidden by default.", "Hide search, export and help by default"),
         ("## TODO\n- parser: better error messages", "Improve error messages (parser)"),
+        ("I'd like to get the RFC merged before the release, will ping reviewers", "Merge the RFC before the release"),
         ("## TODO\n- Windows", "Support Windows"),
         (
             "We should write a thin layer over the storage drivers to keep pieces of the index in memory until a "
@@ -49,6 +50,7 @@ def test_it_ends_where_the_phrase_does(note, name):
             "The export crashes on empty files. We need to fix this.",
             "Fix the export crashing on empty files",
         ),
+        ("On release branches, we should skip this check.", "Skip the check on release branches"),
         ("We plan to rework the log output to make this problem rarer.", "Rework the log output"),
         ("## Large files\n\nThis is something that we would like to support.", "Support large files"),
     ],

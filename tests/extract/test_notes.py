@@ -27,6 +27,8 @@ def proposals(note):
         ("Don't forget to rotate the staging key by Friday.", "Rotate the staging key", R),
         ("Can someone look into the slow nightly build?", "Look into the slow nightly build", R),
         ("AI(Tom): check whether restores work", "Check whether restores work", R),
+        ("Support Python 3.13 and 3.14", "Support Python 3.13 and 3.14", R),
+        ("## Roadmap for v2.0 (2027)\n\n- Fix the build on ARM", "Fix the build on ARM", R),
         ("Authentication should use JWT", "Use JWT for authentication", D),
         ("Maybe we should consider caching?", "Consider caching", A),
         ("Things to do\n\n o add a dark theme", "Add a dark theme", R),
@@ -141,6 +143,11 @@ def test_a_fault_and_its_remedy_are_one_item_that_quotes_both():
 def test_the_description_holds_the_sentences_and_entries_around_it():
     (found,) = proposals("- Finish the server. It only serves text today.\n  - routing\n  - ~~TLS~~")
     assert found.description == "Finish the server. It only serves text today.\n- routing"
+
+
+def test_a_nested_entry_is_described_with_the_one_above_it():
+    (found,) = proposals("- Old runners\n  - Kim will draft the announcement")
+    assert found.description == "Old runners\nKim will draft the announcement"
 
 
 @pytest.mark.parametrize(

@@ -67,6 +67,10 @@ def test_lists_pasted_from_an_editor_are_lists():
     assert items == [("one", None, 3), ("two", None, 4), ("three", None, 8), ("four", False, 9), ("five", True, 10)]
 
 
+def test_accents_saved_as_separate_characters_give_the_same_block():
+    assert parse_blocks("Cafe\u0301") == parse_blocks("Caf\xe9")
+
+
 def test_invisible_characters_are_dropped():
     assert parse_blocks("Add\U000e0041\U000e0042 a\u200b cache")[0].text == "Add a cache"
 

@@ -12,7 +12,7 @@ import click
 from bot.extract import data
 from bot.extract.grammar import protect
 from bot.extract.tagging import OPEN_TAGS, TOKEN, features, form_of, is_aside
-from bot.extract.verbs import KNOWN, is_verb
+from bot.extract.verbs import KNOWN, is_verb, third_person
 from bot.text.blocks import parse_blocks
 from bot.text.sentences import sentences
 
@@ -84,7 +84,7 @@ def _lexicon(lessons: list[Lesson]) -> dict[str, str]:
             tags += "F" * ((is_verb(word) or is_verb(word.removesuffix("s"))) and "F" not in tags)
             lexicon[word] = tags + "^" * (capitals[word] > 1 and tags[0] in "NJ")
     for verb in KNOWN:
-        for form, tags in ((verb, "VFN"), (verb + ("es" if verb.endswith(("s", "sh", "ch", "x")) else "s"), "FN")):
+        for form, tags in ((verb, "VFN"), (third_person(verb), "FN")):
             lexicon.setdefault(form, tags)
     return lexicon
 
