@@ -21,11 +21,11 @@ USAGE = {
 
 
 @on_command("extract-issues", Role.AUTHOR, USAGE)
-async def extract_issues(ctx: Context, command: Command) -> None:
+async def extract_issues(ctx: Context, command: Command) -> bool:
     if not ctx.config.features.extract_issues:
         raise UserError("`features.extract_issues` is switched off in this repository.")
     if await handled(ctx, EXTRACTION, command):
-        return
+        return False
     source = await read_source(ctx, command)
     standing = await standing_marks(ctx, command.issue.number, [EXTRACTION, SPLIT])
     found, remark = await find_work(ctx, source, command.issue, known=len(standing))
@@ -34,9 +34,10 @@ async def extract_issues(ctx: Context, command: Command) -> None:
         lists = sorted({url for proposal, _ in found for mark in marks_of(proposal) if (url := standing.get(mark))})
         nothing = extracted.nothing_new(source.name, lists) if found else extracted.nothing_found(source.name)
         await reply(ctx, command, nothing if found else f"{nothing} {remark}".rstrip())
-        return
+        return True
     items = await items_for(ctx, command.issue.number, new)
     heading = f"**{counted(len(items), 'new proposal' if len(new) < len(found) else 'proposal')}** from {source.name}"
     data = {"issue_id": command.issue.id}
     left_out = len(new) - len(items)
     await present(ctx, new_offer(EXTRACTION, command, heading, items, remarks=remark, data=data, left_out=left_out))
+    return True

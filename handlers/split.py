@@ -21,11 +21,11 @@ USAGE = {
 
 
 @on_command("split", Role.AUTHOR, USAGE)
-async def split(ctx: Context, command: Command) -> None:
+async def split(ctx: Context, command: Command) -> bool:
     if not ctx.config.features.extract_issues:
         raise UserError("`features.extract_issues` is switched off in this repository.")
     if await handled(ctx, SPLIT, command):
-        return
+        return False
     issue, state = command.issue, await load(ctx, command.issue.number)
     if not state or not (shown := state.outdated or state.proposal) or shown.result.special_case != "compound":
         raise UserError(
@@ -41,6 +41,7 @@ async def split(ctx: Context, command: Command) -> None:
     marks, standing = [item.marks for item in items], await standing_marks(ctx, issue.number, [EXTRACTION, SPLIT])
     earlier = [offer for offer in await offers_on(ctx, issue.number, SPLIT) if not offer.dismissed_by]
     offer = next((offer for offer in earlier if [item.marks for item in offer.items] == marks), None)
+    is_new = offer is None
     if offer is None:
         numbers = {number for number in numbers if standing.keys().isdisjoint(marks[number - 1])}
         if not numbers:
@@ -52,3 +53,4 @@ async def split(ctx: Context, command: Command) -> None:
     if command.role >= Role.TRIAGE and state.shown_at <= command.event.comment.updated_at:
         offer.approve(command.key, command.user.login, command.role, numbers, {})
     await present(ctx, offer)
+    return is_new

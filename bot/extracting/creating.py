@@ -27,7 +27,8 @@ async def create_issues(ctx: Context, offer: Offer, approval: Approval) -> None:
     for number, item in offer.chosen(approval):
         draft = Draft.model_validate(item.payload)
         labels = [*await _workflow_label(ctx, draft, known), *repository_labels(draft.labels, usable)]
-        issue = f"{offer.key}-{number}", item.title, issue_body(draft, offer.issue, approval.by)
+        body = issue_body(draft, offer.issue, approval.by, is_split=offer.wording.command == "/split")
+        issue = f"{offer.key}-{number}", item.title, body
         try:
             post = await ensure_issue(ctx, *issue, labels=labels, **parent)
         except GitHubError as error:

@@ -33,9 +33,10 @@ def details(draft: Draft) -> str:
     return " · ".join(facts) + "\n" + _quotation(draft.description)
 
 
-def issue_body(draft: Draft, source_issue: int, approver: str) -> str:
+def issue_body(draft: Draft, source_issue: int, approver: str, is_split: bool) -> str:
     by = f" by {escape.text(draft.author)}" if draft.author else ""
-    lines = [f"From [a note]({draft.url}){by} in #{source_issue}, approved by {escape.text(approver)}."]
+    origin = "Split from" if is_split else f"From [a note]({draft.url}){by} in"
+    lines = [f"{origin} #{source_issue}, approved by {escape.text(approver)}."]
     if draft.owner:
         lines.append(f"Owner named in the note: {owner_name(draft.owner)}")
     if draft.priority != "medium":

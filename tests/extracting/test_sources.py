@@ -123,3 +123,10 @@ def test_a_list_that_could_not_be_posted_is_still_new(open_notes, maya):
     maya.unlock(meeting.issue)
     meeting.say(maya, "/extract-issues")
     assert "**4 proposals**" in meeting.list.body
+
+
+def test_an_answer_needs_no_reaction_beside_it(open_notes, sam):
+    meeting = open_notes()
+    commands = [meeting.say(sam, words) for words in ("/extract-issues", "/extract-issues all is well")]
+    assert "Found no work" in meeting.answer
+    assert [command.reactions for command in commands] == [[], []]

@@ -14,6 +14,7 @@ def test_a_maintainer_splits_at_once(compound, tara):
     assert compound.titles == PARTS
     assert compound.issue.sub_issues == compound.created
     assert len(compound.lists) == 1
+    assert f"Split from #{compound.issue.number}, approved by tara." in compound.created[0].body
 
 
 def test_only_one_part_and_then_the_other(compound, tara):
