@@ -38,7 +38,7 @@ USAGE = {
 
 
 @on_command("route", Role.TRIAGE, USAGE)
-async def route(ctx: Context, command: Command) -> None:
+async def route(ctx: Context, command: Command) -> bool:
     if not ctx.config.routing.enabled:
         raise UserError("Routing is switched off in this repository's config.")
     state = await observe(ctx, command.event)
@@ -52,6 +52,8 @@ async def route(ctx: Context, command: Command) -> None:
     post = await find_comment(ctx, state.issue.number, COMMENT_KEY)
     if (not is_overridden or post is None or post.deleted) and (found := await route_of(ctx, state)):
         await reply(ctx, command, route_answer(found, as_yaml({"routing": routing_record(found)})))
+        return True
+    return False
 
 
 async def _override(ctx: Context, command: Command, state: Triage, project: Project) -> bool:

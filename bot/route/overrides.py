@@ -19,9 +19,10 @@ def read_override(arguments: str, earlier: Override | None, by: str, roster: Ros
         return None
     given: dict[str, str] = {}
     for key, value, word in _SETTING.findall(arguments):
-        if word and word.lower().lstrip(_DASHES) != "quick":
+        written = (value or word.lstrip(_DASHES)).strip("\"'`")
+        if not (setting := key.lower() or _setting_of(written, roster, policy)):
             raise UserError(f"`{word}` is not an option. Try `/route --quick` or `/route agent=security tier=complex`.")
-        given[key.lower() or "quick"] = value.strip("\"'`")
+        given[setting] = written
     if "quick" in given and "tier" in given:
         raise UserError("`--quick` sets the tier, so give one or the other.")
     override = replace(earlier or Override(), by=by)
@@ -32,6 +33,15 @@ def read_override(arguments: str, earlier: Override | None, by: str, roster: Ros
     return replace(override, tier=None, quick=True) if "quick" in given else override
 
 
+def _setting_of(word: str, roster: Roster, policy: Policy) -> str | None:
+    """What a word on its own sets, as in `/route security complex`."""
+    if word.lower() == "quick":
+        return "quick"
+    if word.lower() in _tiers(policy):
+        return "tier"
+    return "agent" if roster.key(word) else None
+
+
 def _agent(written: str, roster: Roster) -> str:
     if key := roster.key(written):
         return roster.names[key]
@@ -39,9 +49,12 @@ def _agent(written: str, roster: Roster) -> str:
 
 
 def _tier(written: str, policy: Policy) -> Tier:
-    """A tier also goes by its complexity and by its model."""
-    for names in (TIERS, COMPLEXITIES, policy.models):
-        for name, tier in zip(names, TIERS, strict=True):
-            if name.lower() == written.lower():
-                return tier
+    if tier := _tiers(policy).get(written.lower()):
+        return tier
     raise UserError(f"There is no tier `{written}`. Choose trivial, standard or complex.")
+
+
+def _tiers(policy: Policy) -> dict[str, Tier]:
+    """A tier also goes by its complexity and by its model. A model that serves two tiers names the lower."""
+    pairs = [pair for names in (TIERS, COMPLEXITIES, policy.models) for pair in zip(names, TIERS, strict=True)]
+    return {name.lower(): tier for name, tier in reversed(pairs)}

@@ -118,6 +118,7 @@ def test_a_maintainers_override_is_recorded_and_outlasts_edits(server, repo, sam
     assert record(issue)["override"] == {"agent": "security", "tier": None, "quick": True, "by": "tara"}
     assert (record(issue)["model"], len(issue.comments)) == ("haiku", 3)
     assert "set by tara" in say(tara, issue, "/route")
+    assert not issue.comments[-2].reactions
     say(tara, issue, "/route auto")
     assert (record(issue)["tier"], record(issue)["override"]) == ("COMPLEX", None)
 
