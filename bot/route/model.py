@@ -1,9 +1,12 @@
 """Three linear models over one table of weights: the kind of work, its complexity, and the five forcing flags."""
 
 import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from heapq import nlargest
+from struct import Struct
+from struct import error as StructError
 
 from bot.classify.packed import Packing
 from bot.errors import UserError
@@ -12,14 +15,15 @@ from bot.route.rules import FOLDER, missing_rule
 from bot.route.signals import Signals
 from bot.route.values import AGENTS, COMPLEXITIES, FORCING_FLAGS, Complexity, Flag
 
-WEIGHTS_FILE = FOLDER / "weights.tsv"
+WEIGHTS_FILE = FOLDER / "weights.bin"  # the terms, one a line; a zero byte; then a ROW for each term
 COLUMNS: tuple[str, ...] = (*AGENTS, *COMPLEXITIES, *FORCING_FLAGS)
 SCALE = 100  # weights are stored as whole hundredths
+ROW = Struct(f"<{len(COLUMNS)}h")
 
 _PACKING = Packing(len(COLUMNS))
 _FILLERS = frozenset({"with", "from", "when", "that", "this", "should", "after", "into", "does", "have", "their"})
 
-Weights = dict[str, str]  # term -> a number for each column; most are never needed, so they stay text
+Weights = dict[str, int]  # term -> its columns, packed
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,20 +36,20 @@ class Estimate:
 @cache
 def weights() -> Weights:
     try:
-        return dict(line.split("\t") for line in WEIGHTS_FILE.read_text(encoding="utf-8").split("\n")[1:-1])
-    except (OSError, ValueError) as error:
+        terms, _, rows = WEIGHTS_FILE.read_bytes().partition(b"\0")
+        return packed(terms.decode().split("\n"), ROW.iter_unpack(rows))
+    except (OSError, ValueError, StructError) as error:
         raise UserError(f"{missing_rule(str(WEIGHTS_FILE))}. Reinstall Triagist.") from error
 
 
-@lru_cache(maxsize=8_000)
-def _packed(row: str) -> int:
-    return _PACKING.pack(map(int, row.split()))
+def packed(terms: Iterable[str], rows: Iterable[Sequence[int]]) -> Weights:
+    return dict(zip(terms, map(_PACKING.pack, rows), strict=True))
 
 
 def estimate(seen: Signals, table: Weights) -> Estimate:
     totals = [0.0] * len(COLUMNS)
     for terms, value in term_groups(seen):
-        sums = _PACKING.totals(map(_packed, filter(None, map(table.get, terms))))
+        sums = _PACKING.totals(filter(None, map(table.get, terms)))
         totals = [total + part * value / SCALE for total, part in zip(totals, sums, strict=True)]
     by_column = dict(zip(COLUMNS, totals, strict=True))
     odds = [math.exp(by_column[agent]) for agent in AGENTS]
@@ -66,6 +70,6 @@ def telling_words(seen: Signals, name: str, table: Weights) -> tuple[str, ...]:
         if len(word) > 3
         and word not in _FILLERS
         and (row := table.get(f"t {form}"))
-        and (weight := _PACKING.totals([_packed(row)])[column]) > 0
+        and (weight := _PACKING.totals([row])[column]) > 0
     }
     return tuple(nlargest(2, weighed, key=weighed.__getitem__))

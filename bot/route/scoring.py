@@ -36,7 +36,9 @@ def score_agents(
         content = max(round(_CERTAIN * estimate.agents[agent]), _IN_TITLE * (f"{agent} about" in seen.title.found))
         found = []
         if content >= 10:
-            words = (*seen.words(f"{agent} about")[:3], *telling_words(seen, agent, weights))
+            words = seen.words(f"{agent} about")
+            if len(words) < 3:
+                words += telling_words(seen, agent, weights)
             found.append(Clue(0, content, tuple(dict.fromkeys(words))[:3] or ("the text as a whole",)))
         clues[agent] = found + _stated(seen, agent)
         # What a repository is made of is true of all its issues, so it only adds to evidence from this one.

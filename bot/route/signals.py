@@ -15,6 +15,7 @@ from bot.text.words import stated_words, stem, tokens
 TITLE_LIMIT = 300
 _HEAD = 900  # authors say what they want early
 _TAIL = 300  # and context given later is added at the end
+_SHORT = 300  # below this a checklist is the description; under more prose it tends to be a routine one
 _TAGS = re.compile(r"(?:\s*+(?:\[[^\]]{1,30}\]|[\w./@-]{1,25}+(?: [\w./-]{1,15}+)?(?:\([^)]{0,30}\))? ?:(?!\S))){0,3}")
 _PIVOT = re.compile(
     r"(?:actually,? (?=let['’]?s|we (?:need|should|want))|change of plans?|scratch that|on second thoughts?"
@@ -128,6 +129,8 @@ def _subject(reading: Reading) -> tuple[str, str]:
     last = prose[-_HEAD:].rpartition("\n\n")[2]
     if pivot := _PIVOT.match(last):
         title, prose = "", last[pivot.end() :]
+    elif reading.to_do and len(prose) < _SHORT:
+        prose = f"{prose}\n{reading.to_do}".lstrip()
     if not title:
         title, _, prose = prose.partition("\n")
     return title[:TITLE_LIMIT], prose

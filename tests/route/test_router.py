@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from bot.config.repository import parse_config
 from bot.errors import UserError
 from bot.render.route import route_line, route_text
+from bot.route import model
 from bot.route.overrides import read_override
 from bot.route.record import routing_record, task_route
 from bot.route.roster import build_roster
@@ -73,11 +74,22 @@ def test_weak_proof_forces_only_when_validation_is_removed():
         "Show the author name in Slowpoke",
         "Strip whitespace from names",
         "Core dump on exit",
+        "Move the logout link to the sidebar",
         "Not an authentication problem: the total is wrong",
     ],
 )
 def test_what_only_sounds_risky_raises_nothing(title):
     assert not routed(title).flags
+
+
+def test_the_body_raises_a_flag_under_a_vague_title():
+    assert "AUTH" in routed("Basket", "Reset the password when the session token expires, and log the user out.").flags
+
+
+def test_a_checklist_that_stands_for_the_description_is_read():
+    boxes = "- [ ] Add the Stripe webhook handler\n- [ ] I have checked that my password is right"
+    assert list(routed("Basket improvements", boxes).flags) == ["EXT_SYSTEM"]
+    assert not routed("Basket improvements", "The rows are in no order. " * 20 + "\n\n" + boxes).flags
 
 
 def test_writing_about_a_risk_does_not_touch_it():
@@ -89,7 +101,13 @@ def test_logs_and_hidden_text_raise_nothing():
 
 
 @pytest.mark.parametrize(
-    "title", ["Fix typo on the login page", "FIX TYPOS ON THE LOGIN PAGE", "Reword the Stripe payment error"]
+    "title",
+    [
+        "Fix typo on the login page",
+        "FIX TYPOS ON THE LOGIN PAGE",
+        "Reword the Stripe payment error",
+        "Rename the auth token variable",
+    ],
 )
 def test_scope_outweighs_keywords(title):
     found = routed(title, "It says Pasword instead of password.")
@@ -152,7 +170,7 @@ def test_manifests_and_files_are_evidence():
 
 
 def test_a_file_in_a_risky_place_tips_a_doubtful_flag():
-    title = "Token is dropped on retry"
+    title = "Token is rejected on retry"
     assert not routed(title, files=["src/lexer/token.py"]).flags
     assert routed(title, files=["src/auth/token.py"]).flags["AUTH"][0] == "src/auth/token.py"
 
@@ -263,6 +281,7 @@ def override(arguments, earlier=None):
         ("agent=security tier=complex", Override("security", "COMPLEX", by="tara")),
         ('Tier = Opus, Agent: "UI/UX Designer"', Override("ui-ux-designer", "COMPLEX", by="tara")),
         ("--agent docs", Override("documenter", by="tara")),
+        ("Security, complex", Override("security", "COMPLEX", by="tara")),
         ("auto", None),
     ],
 )
@@ -298,3 +317,12 @@ def test_a_damaged_table_stops_the_start_but_the_advisory_one_does_not(tmp_path)
     risks.write_text(risks.read_text(encoding="utf-8").replace("[AUTHZ]", "[OTHER]"), encoding="utf-8")
     with pytest.raises(UserError, match="PHASE-ZERO RULE MISSING: AUTHZ"):
         load_rules(folder)
+
+
+@pytest.mark.parametrize("cut", [1, model.ROW.size])
+def test_weights_that_were_cut_short_are_refused(tmp_path, monkeypatch, cut):
+    damaged = tmp_path / "weights.bin"
+    damaged.write_bytes(model.WEIGHTS_FILE.read_bytes()[:-cut])
+    monkeypatch.setattr(model, "WEIGHTS_FILE", damaged)
+    with pytest.raises(UserError, match="PHASE-ZERO RULE MISSING"):
+        model.weights.__wrapped__()

@@ -8,7 +8,7 @@ import click
 from sklearn.metrics import f1_score
 from sklearn.model_selection import GroupKFold
 
-from bot.route.model import COLUMNS, WEIGHTS_FILE
+from bot.route.model import ROW, WEIGHTS_FILE, packed
 from bot.route.router import route
 from bot.route.values import COMPLEXITIES, FORCING_FLAGS, TIERS, Route
 from training.routes.fit import fit
@@ -27,15 +27,15 @@ def main(issues: tuple[Path, ...], validate: bool) -> None:
         print(json.dumps(figures(held_out(rows, examples))))
         return
     table = fit([*rows, *examples])
-    lines = (f"{term}\t{row}\n" for term, row in {"term": " ".join(COLUMNS), **table}.items())
-    WEIGHTS_FILE.write_text("".join(lines), encoding="utf-8")
+    WEIGHTS_FILE.write_bytes("\n".join(table).encode() + b"\0" + b"".join(ROW.pack(*row) for row in table.values()))
     print(f"{len(table)} terms from {len(rows)} issues and {len(examples)} examples")
 
 
 def held_out(rows: list[Row], examples: list[Row]) -> list[tuple[Row, Route]]:
     results = []
     for known, unseen in GroupKFold(FOLDS).split(rows, groups=[row.project for row in rows]):
-        weights = fit([*(rows[at] for at in known), *examples])
+        table = fit([*(rows[at] for at in known), *examples])
+        weights = packed(table, table.values())
         for row in (rows[at] for at in unseen):
             found = route(row.reading, row.task_type, weights=weights)
             assert isinstance(found, Route)

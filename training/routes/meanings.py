@@ -1,11 +1,9 @@
-"""Rebuild meanings.npz, a short vector for each common word: `python -m training.routes.meanings ISSUES.jsonl...`
+"""Rebuild meanings.npz, the type model's word vectors: `python -m training.routes.meanings ISSUES.jsonl...`
 
 Unlike retraining, it needs onnxruntime, tokenizers<0.23 and huggingface-hub, and downloads all-MiniLM-L6-v2.
 """
 
-import json
 import sys
-from collections import Counter, defaultdict
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -15,30 +13,10 @@ import onnxruntime  # type: ignore[import-not-found]
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer  # type: ignore[import-not-found]
 
-from bot.route.signals import form
-from bot.text.reading import read_issue
-from bot.text.words import tokens
-from training.routes.rows import MEANINGS, WRITTEN, written
+from training.routes.rows import MEANINGS, common_words
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 96
-
-
-def common_words(issue_files: list[Path]) -> list[str]:
-    """The usual spelling of each stem that two projects use, or an example."""
-    texts = [(WRITTEN, row.reading) for row in written()]
-    for file in issue_files:
-        with file.open(encoding="utf-8") as lines:
-            texts += [(issue["project"], read_issue(issue["title"], issue["body"])) for issue in map(json.loads, lines)]
-    spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    projects = defaultdict(set)
-    for project, reading in texts:
-        for word in tokens(f"{reading.title} {reading.prose[:1_500]}"):
-            if word.isalpha() and word.isascii() and 1 < len(word) < 18:
-                spellings[form(word)][word] += 1
-                projects[form(word)].add(project)
-    common = (stem for stem, used_in in projects.items() if len(used_in) > 1 or WRITTEN in used_in)
-    return sorted(spellings[stem].most_common(1)[0][0] for stem in common)
 
 
 def embed(words: list[str]) -> Any:
