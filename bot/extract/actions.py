@@ -17,7 +17,7 @@ from bot.extract.grammar import (
     reveal,
     stems,
 )
-from bot.extract.markers import Marked, is_person, is_topic, owner_after, unmark
+from bot.extract.markers import Marked, is_a_handle, is_person, is_topic, owner_after, unmark
 from bot.extract.parts import BACK_REFERENCE, parts_of
 from bot.extract.proposal import Action, Confidence, Strength
 from bot.extract.requirements import from_requirement
@@ -78,6 +78,8 @@ def read_sentence(sentence: str, setting: Setting) -> list[Action]:
     if setting.verb == "fix" and is_statement(marked.text):  # In a list of bugs, "X needs Y" is the bug, not the cure.
         plain = [each for each in reading.cued() if each.is_complaint and each.strength > Strength.FAINT]
         actions = actions or plain[:1] or reading.listed()
+    if setting.verb == "decide on" and marked.text.lower().startswith("what about "):
+        actions = reading.listed()
     actions = actions or list(reading.cued())
     if all(action.is_complaint for action in actions):
         actions = reading.remedied() or actions or reading.listed() or reading.described()
@@ -121,7 +123,8 @@ class _Reading:
         text = self.marked.text
         opener = OPENERS.match(text)
         text = text[opener.end() :] if opener else text
-        text = re.sub(r"^@[\w-]+,? ", "", text)
+        mention = re.match(r"(@[\w-]+),? ", text)
+        text = text[mention.end() :] if mention else text
         reminder = text[:16].lower().startswith(("don't forget to", "remember to", "do not forget to"))
         is_advice = self.setting.floor == Strength.FAINT and text.lower().startswith(("use a", "run the ", "try "))
         if not (reminder or self.setting.subject) and not is_command(text, self.setting.listed or is_advice):
@@ -136,13 +139,10 @@ class _Reading:
             return []
         if self.setting.subject:
             phrase = from_requirement(self.setting.subject, mid_sentence(text)) or phrase
-        return (
-            self._actions(
-                phrase, (0, len(self.sentence)), "RECOMMENDED", Strength.STATED, "A clear action with its verb"
-            )
-            if phrase
-            else []
-        )
+        if not phrase:
+            return []
+        owner, whole = mention[1] if mention and self.setting.listed else None, (0, len(self.sentence))
+        return self._actions(phrase, whole, "RECOMMENDED", Strength.STATED, "A clear action with its verb", owner)
 
     def cued(self) -> Iterator[Action]:
         text = self.marked.text
@@ -246,7 +246,8 @@ class _Reading:
         if confidence != "ALTERNATIVE" and (doubt := doubt_in(clause, phrase)):
             confidence, reason = "ALTERNATIVE", doubt
         label = self.marked.label
-        named = label if label and is_person(label) and self.setting.confidence == "RECOMMENDED" else None
+        is_assigned = label and self.setting.confidence == "RECOMMENDED"
+        named = label if label and is_assigned and (is_person(label) or is_a_handle(label, phrase)) else None
         owner = owner or self.marked.owner or named or owner_after(self.sentence)
         parts = parts_of(phrase, self.setting.listed)
         topic = self.marked.topic if self.marked.topic and is_topic(self.marked.topic) else None

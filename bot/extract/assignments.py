@@ -25,7 +25,7 @@ def assignments(text: str, setting: Setting) -> list[tuple[re.Match[str], str]]:
     if not _LINK.search(text):
         return []
     for match in _ASSIGNED.finditer(text):
-        rest = text[match.end() :]
+        rest = phrasing.without_adverbs(text[match.end() :]).removeprefix("either ")
         if (match[2], rest[:3]) == ("will", "be ") or match[2].endswith(" on"):
             rest = phrasing.from_gerund(rest.removeprefix("be ")) or rest
         verb = rest.partition(" ")[0].rstrip(".")

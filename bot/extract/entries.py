@@ -60,6 +60,8 @@ def entry_phrase(marked: Marked, setting: Setting) -> str | None:
     is_bug = setting.verb == "fix" or (is_assigned and faults.reports_a_fault(text, strictly=True))
     if is_bug and (complaint := faults.from_complaint(text)):
         return complaint
+    if setting.verb == "decide on" and first in ("how", "whether", "when", "where", "which"):
+        return f"decide {mid_sentence(text)}"
     if re.match(r"how to |how .*\w$", text, re.IGNORECASE):
         return f"document {mid_sentence(text)}"
     if first in ("see", "try") or _NOTE_DOWN.match(text):

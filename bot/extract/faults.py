@@ -5,7 +5,7 @@ from bisect import bisect_left
 
 from bot.extract.clauses import AUXILIARIES, NOUN_PHRASE, main_verb
 from bot.extract.data import load_table
-from bot.extract.grammar import PRONOUNS, mid_sentence
+from bot.extract.grammar import PRONOUNS, mid_sentence, without_opening_adverbs
 from bot.extract.phrasing import from_noun_phrase, joined
 from bot.extract.tagging import tagged
 from bot.extract.titles import REPORTED
@@ -52,6 +52,8 @@ def from_state(subject: str, state: str, rest: str) -> str:
     subject = mid_sentence(subject)
     if state == "missing" and re.match(r" (?!from|in |on |for |when|and|or |but|so|because|[-(])\S", rest):
         return joined("add", rest[1:], "to", subject)
+    if state == "slow" and (doing := re.match(r" to ([a-z]+)\W*$", rest)):
+        return f"speed up {gerund(doing[1])} {subject}"
     rest = rest if re.match(r" (?:on|in|for|when|with|after|from) ", rest) else ""
     subject = re.sub("^some ", f"the {state} " if state in _REMEDIES and " " not in state else "the ", subject)
     if state in _REMEDIES:
@@ -119,7 +121,7 @@ def from_complaint(statement: str) -> str | None:
 
 def from_report(statement: str) -> str:
     """The author's own sentence, which `title_from` keeps whole as far as it can."""
-    return REPORTED + mid_sentence(statement)
+    return REPORTED + mid_sentence(without_opening_adverbs(statement))
 
 
 def from_gap(subject: str, verb: str, rest: str) -> str | None:

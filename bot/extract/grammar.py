@@ -18,6 +18,8 @@ _OPENS_NO_REQUEST = word_list("opens_no_request")
 _OPENS_NO_SUBJECT = PREPOSITIONS | AUXILIARIES | word_list("opens_no_subject")
 _MAY_BE_A_SERIES = re.compile(r"(?:[^\s,]+(?: [^\s,]+){0,2}, )+(?:[^\s,]+ ){0,3}(?:and|or)(?: \S+){1,4} ?")
 _ENDS_NO_SUBJECT = FUNCTION_WORDS - {"it", "them"}
+_PHRASAL = (("back", "up"), ("time", "out"), ("phase", "out"), ("nail", "down"), ("iron", "out"), ("rip", "out"))
+_PLAIN_SUBJECTS = ("we ", "i ", "it ", "they ", "you ", "there ", "he ", "she ", "nobody ", "no one ")
 _LOOKS_FOR = ("check", "plan", "look", "search", "push", "test", "scan")
 _RELEASE = re.compile(r"\w+ v?\d+\.\d\S*(?: ?[-–:(]|$| planning| notes)")
 COMPOUND_NOUNS = word_list("compound_nouns")
@@ -82,7 +84,7 @@ def stems(text: str) -> frozenset[str]:
 
 def is_statement(text: str) -> bool:
     """Whether the main clause has a subject and a verb of its own, unlike a noun phrase or a command."""
-    if text[:6].lower().startswith(("we ", "i ", "it ", "they ", "you ", "there ", "he ", "she ")):
+    if text[:7].lower().startswith(_PLAIN_SUBJECTS):
         return True
     return " " in text and main_verb(tagged(protect(text[:300]))) is not None
 
@@ -99,7 +101,7 @@ def is_command(text: str, among_work: bool = False) -> bool:
     if len(words) < 2 or f"{words[0]}_{words[1]}" in COMPOUND_NOUNS:
         return False
     verb, second = words[0].split("/")[0], words[1]
-    if (verb, second) == ("back", "up") or (among_work and verb == "do" and second in _OPENS_AN_OBJECT):
+    if (verb, second) in _PHRASAL or (among_work and verb == "do" and second in _OPENS_AN_OBJECT):
         return True
     if second in ("we", "i", "you"):
         return verb in TAKES_A_CLAUSE
@@ -115,7 +117,9 @@ def is_command(text: str, among_work: bool = False) -> bool:
         return not (second == "for" and verb == "fix") and (
             verb in TAKES_A_CLAUSE or not AUXILIARIES & set(words[2:4]) or bool(_SUBORDINATORS & set(words[1:3]))
         )
-    if second in ("by", "from") or _RELEASE.match(text) or (second == "for" and verb not in _LOOKS_FOR):
+    if second == "from":
+        return "to" in words[3:]  # "Switch from make to just", but not "Report from the summit"
+    if second == "by" or _RELEASE.match(text) or (second == "for" and verb not in _LOOKS_FOR):
         return False
     if second == "on" and verb in ("update", "report", "demo", "comment", "email", "request"):
         return False
@@ -145,6 +149,8 @@ def subject_before(text: str, end: int) -> tuple[int, str]:
         if boundary[0] == ", " and _is_a_series(text[start:end]):
             continue
         start, opener = boundary.end(), boundary[0].strip().lower()
+        if opener == "that" and re.search(r"\b(?:an?|the) (?:\w+ )?\w+ $", text[window : boundary.start()]):
+            opener = "which"  # "a header that the gateway needs"
     if opener in _OPENS_NO_REQUEST:
         return start, ""
     subject = text[start:end].strip()
@@ -152,9 +158,7 @@ def subject_before(text: str, end: int) -> tuple[int, str]:
         start, subject = window, said.between(said.tags.rfind(",", 0, verb) + 1, verb)  # "It is slow and" "should go"
     elif " and " in subject and is_statement(subject):
         subject = subject.rpartition(" and ")[2]
-    if opening := _OPENING_ADVERBS.match(subject):
-        subject = subject[opening.end() :]
-    subject = _CLOSING_ADVERBS.sub("", subject)
+    subject = _CLOSING_ADVERBS.sub("", without_opening_adverbs(subject))
     words = words_of(subject)
     if (
         not words
@@ -164,17 +168,21 @@ def subject_before(text: str, end: int) -> tuple[int, str]:
         return start, ""
     if (
         words[0] in _OPENS_NO_SUBJECT
-        or words in (["fix"], ["add"])
+        or words in (["fix"], ["add"], ["and"], ["or"])
         or (words[0] in ("a", "an") and usual_tags(words[-1]) == "J")
     ):
         return start, ""
     return start, subject
 
 
+def without_opening_adverbs(clause: str) -> str:
+    return clause[opening.end() :] if (opening := _OPENING_ADVERBS.match(clause)) else clause
+
+
 def _is_surely_a_statement(words: str) -> bool:
     """Unlike "the release notes tool"."""
     if not any("F" in usual_tags(word) for word in words.lower().split()[1:]):
-        return words.lower().startswith(("we ", "i ", "it ", "they ", "you ", "there "))
+        return words.lower().startswith(_PLAIN_SUBJECTS)
     said = tagged(words)
     verb = main_verb(said)
     return "O" in said.tags[:1] or (

@@ -19,6 +19,7 @@ _INTRODUCES = [
             r"|(?:do not|don't) (?:plan|want|intend)|considered (?:the|these|\w+ (?:options|alternatives)))\b",
         ),
         ("instructions", r"\bto reproduce\b"),
+        ("questions", r"\bto (?:be )?(?:(?:work|figur|sort)(?:ed?)? out|decided?|answer(?:ed)?|settled?)$"),
         ("bugs", r"\bbroken$"),
         ("plans", r"(?:not|n't) (?:yet )?support"),
         (

@@ -31,6 +31,7 @@ _LABEL = re.compile(
 )
 _DECORATION = re.compile(r"(?:[^\w`\"“'\[({@#.$</-]|/+ |-+>? |:[\w+-]+:|\(?(?:\d{1,2}|[a-z])[.)] )+")
 _PEOPLE = re.compile(PEOPLE)
+_HANDLE = re.compile(r" \([^() ]+\)$")  # "Kim Park (kpark)"
 _OWNER_AFTER = re.compile(
     rf"(?=[ (\[oOaAdD])(?:(?i:\b(?:owner|assignee|assigned to|dri):? )({PEOPLE})"
     rf"|[(\[]({PEOPLE})(?:, [^()\[\]]{{1,24}})?[)\]]\.?$|(?: [-–—]+>? | → )({PEOPLE})\.?$"
@@ -45,6 +46,10 @@ _CLOSED = re.compile(
     re.IGNORECASE,
 )
 _MAY_BE_CLOSED = re.compile(r"[✅✔✓❌]|:x:|check_mark|done|ed\b|complete|won'?t|obsolete|of scope")
+_ERRANDS = (
+    *("ask ", "talk ", "ping ", "email ", "contact ", "reach out ", "follow up ", "check with ", "sync ", "schedule "),
+    *("invite ", "file an ", "file a ", "open an issue", "open a pr", "write up ", "send out ", "draft "),
+)
 _REMARKS = word_list("remarks")
 _FIRST_NAMES = word_list("first_names")
 _NOT_PEOPLE = word_list("not_people")
@@ -95,6 +100,7 @@ def _is_label(words: str) -> bool:
 
 
 def is_person(words: str) -> bool:
+    words = _HANDLE.sub("", words) if words.endswith(")") else words
     first = words.partition(" ")[0].lower()
     plain_word = (
         first in _NOT_PEOPLE
@@ -103,6 +109,11 @@ def is_person(words: str) -> bool:
         or first.endswith(("ing", "tion", "ment", "able", "ible"))
     )
     return bool(_PEOPLE.fullmatch(words)) and not plain_word and not re.fullmatch(r"[A-Z]+\d*|v?\d.*", words)
+
+
+def is_a_handle(label: str, command: str) -> bool:
+    """What is asked shows the label of "kpark: talk to Lee" to be a person, unlike that of "parser: add tests"."""
+    return " " not in label and label.lower() not in _NOT_PEOPLE and command.lower().startswith(_ERRANDS)
 
 
 def is_topic(label: str) -> bool:

@@ -23,6 +23,7 @@ from bot.extract.verbs import (
 VAGUE = word_list("vague")
 _SPEAKERS = word_list("speakers")
 _TAKES_AN_INFINITIVE = re.compile(r"\b(?:ways?|option|ability|able|time|place|tool\w*|help|support|work)$")
+_EFFORT = re.compile(r"\b(?:work|focus)(?:ing)? on |^get .* (?:working|running|merged|fixed|ready)\b")
 _THE_DOCUMENT = re.compile(
     r"\baction items?$|^this (?:rfc|proposal|spec|section|document|doc|list|report|post|note|template)$",
     re.IGNORECASE,
@@ -32,7 +33,8 @@ NOT_A_THING = re.compile(
     r"|problem|issue|difference|impact|choice|answer|quorum"
     r"|agreement|meeting|interest|intention|harm|rush|longer|luck|indication|concerns?|feedback|input|thoughts|changes?"
     r"|action|chance|sense|proof|possibilities|world|dates?|deadline)\b(?! (?:limit|zone|track|templ|form|check))"
-    r"|(?:\w+ )?(?:your|you)\b|(?:to|not|no|nothing|is|are|was|and|or|but|here|now|if|when|both)\b|\W*$",
+    r"|(?:\w+ )?(?:your|you)\b"
+    r"|(?:to|not|no|nothing|any(?:one|body|thing)|is|are|was|and|or|but|here|now|if|when|both)\b|\W*$",
     re.IGNORECASE,
 )
 
@@ -77,7 +79,11 @@ def promise(said: Wording) -> str | None:
     if re.match(r"have (?!to|an? )|be able|only|make sure|ensure|continue", without_adverbs(said.rest)):
         return None
     phrase = verb(said)
-    return None if first_word(phrase) in NO_PROMISE else phrase
+    return None if first_word(phrase) in NO_PROMISE and not _EFFORT.search(said.rest[:90]) else phrase
+
+
+def offer(said: Wording) -> str | None:
+    return phrasing.from_verb_phrase(re.sub("^take (?!on |over )", "take on ", said.rest))
 
 
 def thing(said: Wording) -> str | None:
@@ -97,6 +103,8 @@ def thing(said: Wording) -> str | None:
         is_command(bare := without_adverbs(said.rest)) and first_word(bare) not in NOUN_LIKE
     ):  # "We need figure out", with its "to" forgotten
         return verb(said)
+    if re.match(r"one (?:for|of|in|to)\b|one\W*$", said.rest):
+        return None
     if re.match(r"some(?:one|body) to ", said.rest):
         return f"find {said.rest}"
     return None if NOT_A_THING.match(said.rest) else phrasing.from_noun_phrase(said.rest)
@@ -108,6 +116,8 @@ def _is_a_purpose(wanted: re.Match[str], said: Wording) -> bool:
 
 
 def request(said: Wording) -> str | None:
+    if ability := re.match(r"(?:a way|the ability) to ", said.rest):
+        return f"allow {first_word(said.cue[0]).lower()} to {said.rest[ability.end() :]}"
     return thing(said)
 
 
@@ -218,4 +228,6 @@ def bug(said: Wording) -> str | None:
 
 
 def absence(said: Wording) -> str | None:
+    if said.rest.startswith("more "):  # "No more merging on Fridays" opens a rule. Elsewhere something has run out.
+        return None if said.cue.start() else f"stop {said.rest.removeprefix('more ')}"
     return thing(said) if " " in said.rest else None

@@ -186,7 +186,8 @@ def _actions(block: Block, place: Place, setting: Setting, most: int) -> Iterato
         is_entry = number == 0 or (block.kind == "paragraph" and not said[number - 1].endswith((".", "?", "!")))
         is_entry |= OWN_BULLET.match(sentence) is not None
         for action in read_once(sentence, setting if is_entry else later):
-            standalone = resolved(action, said[number - 1] if number else "", topic)
+            about = "" if topic == action.owner else topic
+            standalone = resolved(action, said[number - 1] if number else "", about, not setting.listed)
             is_remedy = found and found[-1][1].is_complaint and not dangles(standalone.name)
             action = standalone if is_remedy else action
             if found and (joined := merged(found[-1][1], action, number - found[-1][0], is_one_entry)):

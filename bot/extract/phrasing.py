@@ -11,11 +11,12 @@ from bot.extract.grammar import (
     PREPOSITIONS,
     PRONOUNS,
     PROPER_NAMES,
+    is_plural,
     is_statement,
     mid_sentence,
     words_of,
 )
-from bot.extract.tagging import tagged
+from bot.extract.tagging import tagged, usual_tags
 from bot.extract.verbs import IDLE, NOUN_LIKE, VERB_OF_NOUN, base_form, is_past, is_verb, is_work_verb
 
 ADVERBS = (
@@ -49,6 +50,7 @@ _REWORDED = [
         (r"see (?=if|whether|how|what|where|why)", "check "),
         (r"note (?=it |in |down |the )", "note "),
         (r"(?:take|have) a (?:stab|crack|go) at ", "start on "),
+        (r"e-?mail to ", "email "),
         (r"look in to ", "look into "),
         (r"get rid of ", "remove "),
         (r"setup ", "set up "),
@@ -81,6 +83,9 @@ _PEOPLE = re.compile(
     re.IGNORECASE,
 )
 _THINGS_TOO = word_list("things_too")
+_ACTIVITIES = word_list("activities")
+_QUALITIES = word_list("qualities")
+_CHANGE_REQUEST = re.compile(r"(?:an? )?(?:PR|MR|pull request|patch) to (?!the |an? )(?=[a-z]+ \S)")
 _NEXT_GERUND = re.compile(
     r"(^(?:and|or) |,? and |, )([a-z]+ing)(?= (?:the|an?|it|them|our|its|all|more|new)\b)|(^and |^or "
     r"|, and )([a-z]+ing)\b(?! of )"
@@ -120,6 +125,8 @@ def from_verb_phrase(phrase: str) -> str | None:
         return from_noun_phrase(rest)
     if verb in ("have", "get") and (done := _DONE_TO.match(rest)) and not is_statement(done[1]):
         return from_passive(done[1], f"be {rest[done.end() :]}") or f"{verb} {rest}"
+    if verb == "have" and re.search(r"\w (?:ready|working|running|in place)\b", rest[:80]):
+        return f"get {rest}"
     if verb == "have":
         return _from_having(rest)
     plain = verb.rstrip(",").split("/")[0]
@@ -165,6 +172,8 @@ def from_gerund(phrase: str) -> str | None:
         return None
     second = words_of(rest[:60])[:1]
     is_a_noun = not is_work_verb(verb) and (" " not in rest.strip() and not rest.rstrip(".").endswith("s"))
+    if first.lower() in _ACTIVITIES and second and usual_tags(second[0])[:1] in "N" and not is_plural(second[0]):
+        return None
     if is_a_noun or f"{first.lower()}_{''.join(second)}" in COMPOUND_NOUNS:
         return None
     if (
@@ -194,6 +203,10 @@ def from_noun_phrase(phrase: str, verb: str = "add") -> str | None:
         return f"have {phrase}"
     if verb == "add" and phrase.lower().rstrip(".?!") in PROPER_NAMES:
         return f"support {phrase}"
+    if verb == "add" and phrase.lower().rstrip(".?!") in _QUALITIES:
+        return f"improve {phrase}"
+    if verb == "add" and (change := _CHANGE_REQUEST.match(phrase)):
+        return from_verb_phrase(phrase[change.end() :])
     if not phrase or (words_of(phrase[:40]) or ["to"])[0] in PREPOSITIONS | PRONOUNS - {"these", "those"}:
         return None
     said = tagged(phrase[:300])
@@ -243,6 +256,8 @@ def from_noun_phrase(phrase: str, verb: str = "add") -> str | None:
             r"\b(?:interviews?|meetings?|retro|workshops?|session|review|audit|training|hackathon)$", head
         ):
             verb = "arrange"
+        if verb == "add" and head.endswith("parity"):
+            verb = "reach"
         if verb == "add" and head.rstrip("!").endswith(" release"):
             verb = "prepare"
         if verb == "add" and re.search(r"\b(?:rules|policy|process|guidelines|criteria|plan|strategy)$", head):
@@ -268,7 +283,7 @@ def from_passive(subject: str, predicate: str) -> str | None:
     rest = _NEXT_PARTICIPLE.sub(
         lambda found: f" and {base_form(found[1])} it" if base_form(found[1]) else found[0], rest
     )
-    if particle := re.match(r" (?:up|out|down|into(?=\W*$)|at(?=\W*$))\b", rest):
+    if particle := re.match(r" (?:up(?! to)|out(?! of)|down|into(?=\W*$)|at(?=\W*$))\b", rest):
         verb, rest = verb + particle[0], rest[particle.end() :]
     return f"{verb} {'them' if subject.lower() == 'they' else mid_sentence(subject)}{rest}"
 

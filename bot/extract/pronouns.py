@@ -17,10 +17,11 @@ from bot.extract.grammar import (
     stems,
     words_of,
 )
+from bot.extract.phrasing import IMPROVED
 from bot.extract.proposal import Action, Strength
 from bot.extract.shortening import LONGEST_NAME, without_tail_at
 from bot.extract.tagging import Tagged, tagged
-from bot.extract.titles import title_from, with_topic
+from bot.extract.titles import WHEN, title_from, with_topic
 
 _EMPTY = FUNCTION_WORDS | word_list("empty")
 _GENERIC = _EMPTY | word_list("generic")
@@ -30,20 +31,26 @@ _A_MATTER = re.compile(
     r"(?:this|that) (?:issue|problem|idea|one|work|feature|change|situation|behaviou?r)\b(?! \w+s\b)"
 )
 _POINTS_BACK = re.compile(
-    r"^(?:\S+ ){1,3}(?:such|a similar|the same) \w|^\S+ (?:its |their |to )|\b(?:an?|the) [\w-]+ ones?$"
+    r"^(?:\S+ ){1,3}(?:such|a similar|the same) \w|^\S+ (?:its|their) |\b(?:an?|the) [\w-]+ ones?$"
+    r"|^(?!Talk|Speak|Re(?:ply|spond)|Switch|Move|Upgrade|Update|Migrate|Commit|Contribute|Write|Agree)\S+ to "
+    r"|\bthere(?:$| (?:and|too|as|with|by|instead)\b)"
 )
+_ONLY_A_VERB = re.compile(rf"([A-Z][a-z]+) (?:{WHEN})")  # "Stabilize by the end of the year"
+_TAKEN_AS_KNOWN = re.compile(r"Do |.*\bthe [a-z]")
+_FOR_IT = re.compile(r" for (?:this|that|it|them)$")
 _NEXT_CLAUSE = re.compile(
     r"(?:,? (?:and|so|but)|[,;]| ->?) (?=we\b|i\b|it\b|they\b|this\b|let's|someone|need|should|consider \w+ing"
     r"|\w+ (?:it|them)\b)"
 )
 _TOPIC_NOISE = re.compile(
-    r"^(?:\d+[.)] |(?:issue|pr|discussion|topic|rfc|proposal): |#\d+ |[\[(][\w @-]+[\])] )+|(?: -)? [@#][\w-]+|[\"“”]",
+    r"^(?:\d+(?:\.\d+|[.)]) |(?:issue|pr|discussion|topic|rfc|proposal): |#\d+ |[\[(][\w @-]+[\])] )+"
+    r"|(?: -)? [@#][\w-]+|[\"“”]",
     re.IGNORECASE,
 )
 _NO_TOPIC = re.compile(
     r"^@|\b(?:report|notes|post-?mortem|retro\w*)\b|^process$|^(?:\d\d?\w* [a-z]+|[a-z]+ \d\d?(?:st|nd|rd|th)?)$"
     r"|\b(?:meeting|minutes|summary|conclusion|updates?|status|details|overview|other|misc\w*|sync|stand-?up"
-    r"|planning|\w+day"
+    r"|planning|\w+day|implementation(?: plan)?|solution"
     r"|discussion|general|introduction|description|analysis|proposals?|triage|technical)\W*$|^\W*$",
     re.IGNORECASE,
 )
@@ -75,12 +82,19 @@ def dangles(name: str) -> bool:
     return _pronoun(name) is not None
 
 
-def resolved(action: Action, previous: str, topic: str) -> Action:
-    """With the pronoun replaced, where the clause before or the topic above agrees with it, or else with the topic."""
+def resolved(action: Action, previous: str, topic: str, in_discussion: bool) -> Action:
+    """With the pronoun replaced, where the clause before or the topic above agrees with it, or else with the topic.
+
+    `in_discussion` of a topic, people leave more unsaid than in a list of work: "Kim will update the tracking issue".
+    """
     name = action.name
+    if only_a_verb := _ONLY_A_VERB.fullmatch(name):
+        name = f"{only_a_verb[1]} this"
+        action = replace(action, name=name)
     vague, pronoun = is_vague(name), _pronoun(name)
     pointed = None if pronoun else _pointed_at(name)
-    is_generic = _GENERIC.issuperset(words_of(name)[1:])
+    telling = [word for word in words_of(name)[1:] if word not in _GENERIC]
+    is_generic = not telling or (in_discussion and len(telling) == 1 and _TAKEN_AS_KNOWN.match(name) is not None)
     if not (vague or pronoun or pointed or is_generic or _POINTS_BACK.search(name)):
         return action
     clause = _NEXT_CLAUSE.search(action.sentence)
@@ -102,10 +116,12 @@ def resolved(action: Action, previous: str, topic: str) -> Action:
             name = f"{name[: pointed[0]]}the {name[pointed[0] :].partition(' ')[2]}"
         if not pronoun and (where := _CIRCUMSTANCE.match(action.sentence)) and len(name + where[0]) < LONGEST_NAME:
             return replace(action, name=f"{name} {mid_sentence(where[0])}")
-        about = topic if pronoun or is_generic or not (is_statement(topic) or is_command(topic)) else ""
+        about = topic if pronoun or pointed or is_generic or not (is_statement(topic) or is_command(topic)) else ""
         about = about or (next(iter(_things_in(before)), "").removeprefix("the ") if pronoun else "")
         if about and not stems(about) <= stems(name):
             name = with_topic(name, about)
+        elif not about and name.count(" ") > 4:
+            name = _FOR_IT.sub("", name)
     return replace(action, name=name) if len(name) <= LONGEST_NAME else action
 
 
@@ -127,6 +143,8 @@ def _pronoun(name: str) -> tuple[int, int] | None:
         start = said.starts[place]
         if matter := _A_MATTER.match(said.text, start):
             return matter.span()
+        if word == "them" and place == 1 and said.tags[2:3] == "T":  # "Send them the form": people
+            continue
         if word in ("it", "them", "they") and not _EMPTY_IT.match(said.text, start):
             if "N" not in said.tags[1:place] or re.fullmatch("[TJNIO]*I", said.tags[1:place]):
                 return start, start + len(word)
@@ -164,7 +182,7 @@ def _fuller(pointed: str, before: str) -> str:
     said, head = tagged(before), pointed.rpartition(" ")[2].lower()
     for found in NOUN_PHRASE.finditer(said.tags):
         thing = _definite(said.between(*found.span()))
-        if said.words[found.end() - 1] == head and stems(thing) > stems(pointed):
+        if said.words[found.end() - 1] == head and stems(thing) > stems(pointed) and "other" not in thing.split():
             return thing if thing.startswith("the ") else f"the {thing}"
     return ""
 
@@ -213,6 +231,7 @@ def _plain_topic(topic: str) -> str:
 
 def _as_thing(topic: str) -> str:
     """ "OTLP export in the ecosystem" is about "OTLP export"."""
+    topic = IMPROVED.sub("", topic, 1) if IMPROVED.match(topic) else topic  # What is there now is not "better".
     said = tagged(protect(topic))
     head = NOUN_PHRASE.match(said.tags)
     if not head or main_verb(said) is not None or is_command(topic, among_work=True) or "D" in said.tags[head.end() :]:

@@ -19,6 +19,8 @@ _ASKS_HOW = re.compile(
 def from_question(question: str) -> str | None:
     """An open question: "How should we version the API?"."""
     question = question.rstrip("?")
+    if about := re.match(r"(?:what|how) about (?!\w+ing )(.+)", question, re.IGNORECASE):
+        return f"consider {about[1]}"
     if how := _ASKS_HOW.match(question):
         return f"decide {how[1].lower()} to {how[2]}"
     if re.match(

@@ -26,7 +26,7 @@ _OPEN_SUBJECT = re.compile(
 )
 _NAMES_WORK = re.compile(
     r"\b(?:action|task|todo|to do|work|item|follow|next step|what|description|title|summary|feature|idea|fix|issue|bug"
-    r"|improvement)",
+    r"|improvement|measure|remediation|mitigation|recommendation|deliverable)",
     re.IGNORECASE,
 )
 _NO_ENTRY = re.compile(r"\b20\d\d\b|\byour?\b|^(?:There|This|These|Here) | (?:is|are|was|were)\W*$")
@@ -164,7 +164,7 @@ def _within(outer: str | None, own: str | None, heading: Block) -> str | None:
         return outer
     if outer == "actions" and (own in ("plans", "background") or (own == "instructions" and " " not in heading.text)):
         return outer
-    if own is None and outer == "agenda":
+    if outer == "agenda" and (own is None or (own == "instructions" and " " not in heading.text)):
         return None
     return own or outer
 
@@ -220,7 +220,7 @@ def _under(block: Block, place: Place) -> tuple[Place, bool]:
     short = len(text) <= _LONGEST_LABEL and words.count(" ") < 5
     if block.kind == "paragraph" and ": " in words and section_kind(words.partition(": ")[0]) == "done":
         return place._replace(setting=_SETTINGS[place.kind][1]), False  # "Attendees: Kim, Lee" is complete in itself.
-    is_hedged = re.search(r"\b(?:could|might|may|maybe|considering)\b", words) is not None
+    is_hedged = re.search(r"\b(?:could|might|may|maybe|considering)\b(?! have)", words) is not None
     kind = (
         section_kind(text)
         if short and not is_hedged and (text.endswith(":") or words.count(" ") < 3 or block.kind == "paragraph")

@@ -16,7 +16,7 @@ _MONTH = (
     r"|ober)?\b(?: \d{1,2}(?:st|nd|rd|th)?\b)?"
 )
 _PERIOD = r"(?:week|month|quarter|year|sprint|meeting|cycle|day|iteration|time|call|standup|sync)s?"
-_WHEN = (
+WHEN = (
     r"(?:(?:by|before|until|due|on|in|for|over|during|within|at) )?(?:the )?(?:end of (?:the )?)?(?:(?:later "
     rf"|early )?(?:next|this|coming|upcoming) (?:few |couple of )?(?:{_PERIOD}|{_DAY})|{_DAY})"
     rf"|(?:by|before|until|due|in) (?:the )?(?:end of (?:the )?(?:{_PERIOD}|{_MONTH})|{_MONTH})"
@@ -33,15 +33,17 @@ _FILLER = (
     r"|if necessary|if we have time|in the meantime|or something(?: similar| like that)?|or so|etc|and so on|i think"
     r"|i guess|imo"
     r"|for sure|afterwards|some time|such as|like this|a bit|at all|yet|entirely"
+    r"|lol|sorry|haha|to (?:begin|start) with|(?:with|for|about|from|as) (?:all (?:of )?)?the above"
 )
-_LOOSE_END = re.compile(rf" (?<!\bor )(?<!\band )(?:{_WHEN}|{_FILLER})$", re.IGNORECASE)
-_TIME_WITHIN = re.compile(rf" (?:{_WHEN})(?= (?:to|and|with|for|so|that|about)\b|,)", re.IGNORECASE)
+_LOOSE_END = re.compile(rf" (?<!\bor )(?<!\band )(?<!\bto )(?<!\bto the )(?:{WHEN}|{_FILLER})$", re.IGNORECASE)
+_TIME_WITHIN = re.compile(rf" (?:{WHEN})(?= (?:to|and|with|for|so|that|about)\b|,)", re.IGNORECASE)
 _ASIDE = re.compile(r" ?(?<!\S)\([^()]*\)(?!\w)| \[(?:[^\[\]]{0,40})\](?=$|[ .,])|(?<!\S):[\w+-]+:(?!\S)| \([^()]*$")
 _DOUBLED_WORD = re.compile(r"\b([a-z]{2,}) \1(?= )")
 _EXAMPLE = re.compile(r"\((?:like|such as|e\.g\.,?) ([^()]{1,40})\)")
 _REFERENCE_LINK = re.compile(r"\[([^\[\]|]+)(?:\]\[[^\[\]]*|\|h\S*)\]")
 _TRAILING_TAG = re.compile(
-    r"(?<!\bto)(?<!\bwith)(?<!\bfor)(?<!\bof)(?<!\bin)(?<!\bon)(?<!\band)(?:,? (?:cc |/cc )?@[\w/-]+|,? [\w/.-]*#\d+)$"
+    r"(?<!\bto)(?<!\bwith)(?<!\bfor)(?<!\bof)(?<!\bin)(?<!\bon)(?<!\band)(?<!using)"
+    r"(?:,? (?:cc |/cc )?@[\w/-]+|,? [\w/.-]*#\d+|,? T\d{5,})$"
 )
 _ADDRESS = re.compile(r"<?https?://(?:www\.)?([^\s>]*[^\s>/])/?>?")
 _ISSUE_ADDRESS = re.compile(r"github\.com/([\w.-]{1,40}/[\w.-]{1,40})/(?:issues|pull)/(\d{1,9})")
@@ -156,7 +158,7 @@ def _without_loose_ends(name: str, is_whole: bool = False) -> str:
         if " " not in head:
             return name
         tail = max(0, len(name) - 48)
-        if end := _LOOSE_END.search(name, tail) or (("@" in last or "#" in last) and _TRAILING_TAG.search(name, tail)):
+        if end := _LOOSE_END.search(name, tail) or _trailing_tag(name, tail):
             if " " not in name[: end.start()]:
                 return name
             name = name[: end.start()]
@@ -171,6 +173,12 @@ def _without_loose_ends(name: str, is_whole: bool = False) -> str:
         else:
             return name
         is_whole = False
+
+
+def _trailing_tag(name: str, tail: int) -> re.Match[str] | None:
+    """A mention or a reference that was added to the sentence, unlike in "close or update #12"."""
+    found = None if name.rpartition(" ")[2].isalpha() else _TRAILING_TAG.search(name, tail)
+    return None if found and re.search(r"^\w+ (?:and|or) \w+$", name[: found.start()]) else found
 
 
 def _is_a_sign(word: str) -> bool:

@@ -1,6 +1,8 @@
 """Sentences of a block's text, whether it is hard-wrapped or typed one thought a line."""
 
 import re
+import sys
+from itertools import pairwise
 
 CODE_SPAN = re.compile(r"`[^`\n]{1,200}`")
 
@@ -40,6 +42,8 @@ def _thoughts(text: str) -> list[str]:
     # Where people take turns, a line that ends well short of the longest was ended on purpose.
     takes_turns = sum(bool(_SPEAKER.match(line)) for line in lines[:50]) > 1
     width = max(map(len, lines), default=0) - 12 if takes_turns else 0
+    if unpunctuated and _is_ragged(lines):
+        width = sys.maxsize
     thoughts: list[list[str]] = []
     for line in lines:
         if thoughts and _continues(thoughts[-1][-1], line, unpunctuated, width):
@@ -47,6 +51,12 @@ def _thoughts(text: str) -> list[str]:
         else:
             thoughts.append([line])
     return [" ".join(thought) for thought in thoughts]
+
+
+def _is_ragged(lines: list[str]) -> bool:
+    """Whether several lines end far short of the longest, which wrapping would not leave."""
+    width = max(map(len, lines), default=0)
+    return sum(len(line) + len(following.partition(" ")[0]) < width - 20 for line, following in pairwise(lines)) > 2
 
 
 def _continues(previous: str, line: str, unpunctuated: bool, width: int) -> bool:

@@ -105,3 +105,81 @@ def test_every_word_gets_one_tag(text):
     said = tagged(protect(text))
     assert len(said.tags) == len(said.words) == len(said.starts) - 1
     assert set(said.tags) <= {*TAGS, "("}
+
+
+@pytest.mark.parametrize(
+    ("note", "name"),
+    [
+        ("## TODO\n- Switch from make to just", "Switch from make to just"),
+        ("## TODO\n- Time out requests to the mirror", "Time out requests to the mirror"),
+        ("## TODO\n- PR to remove the legacy endpoint", "Remove the legacy endpoint"),
+        ("## TODO\n- Onboarding tour for new users", "Add onboarding tour for new users"),
+        ("## TODO\n- Performance: the diff is quadratic", "Improve performance"),
+        ("## TODO\n- Invite Dana to the next meeting", "Invite Dana to the next meeting"),
+        ("## TODO\n- No more merging on the day of a release", "Stop merging on the day of a release"),
+        ("- [ ] Kim to either close or update #512", "Close or update #512"),
+        ("## Known issues\n- Large files are slow to open", "Speed up opening large files"),
+        ("## Open questions\n- how errors cross the boundary", "Decide how errors cross the boundary"),
+        ("## Open questions\n- What about Windows paths?", "Consider Windows paths"),
+        ("Users have asked for a way to export their settings.", "Allow users to export their settings"),
+        ("It may be worth revisiting the decision to keep two caches.", "Revisit the decision to keep two caches"),
+        ("It might be useful for the registry to reject symlinks.", "Make the registry reject symlinks"),
+        ("The converter should be registered out of the box.", "Register the converter out of the box"),
+        ("Next week we'll be focusing on getting uploads working.", "Get uploads working"),
+        ("The page shows old plans. We need to send them the form.", "Send them the form"),
+    ],
+)
+def test_it_says_what_the_note_means(note, name):
+    assert names(note) == [name]
+
+
+@pytest.mark.parametrize(
+    ("note", "name"),
+    [
+        ("## Const generics\n- Would like to stabilize by the end of the year.", "Stabilize const generics"),
+        ("## Unwinding\n- Kim is going to update the tracking issue.", "Update the tracking issue (unwinding)"),
+        ("## Windows support\nWe want to run the tests there too.", "Run the tests there (Windows support)"),
+        ("## Better errors\nThese need to be replaced with plain words.", "Replace errors with plain words"),
+    ],
+)
+def test_what_a_discussion_leaves_unsaid_comes_from_its_heading(note, name):
+    assert [each.lower() for each in names(note)] == [name.lower()]
+
+
+@pytest.mark.parametrize(
+    ("entry", "name", "owner"),
+    [
+        ("kpark: talk to Lee about the licence", "Talk to Lee about the licence", "kpark"),
+        ("Kim Park (kpark): schedule the retro", "Schedule the retro", "Kim Park (kpark)"),
+        ("@kim split the proposal in two", "Split the proposal in two", "@kim"),
+        ("Everyone: read the new charter", "Read the new charter", None),
+    ],
+)
+def test_an_owner_is_kept_out_of_it(entry, name, owner):
+    [proposal] = extract_issues(f"## Action items\n- {entry}").proposals
+
+    assert (proposal.name, proposal.owner) == (name, owner)
+
+
+def test_lines_typed_without_bullets_or_stops_stay_apart():
+    note = (
+        "they love the new editor but the export to PDF is broken for tables that are wider than a page\n"
+        "asked about the plans again and about what a renewal would cost\n"
+        "would like to be able to schedule reports\n"
+        "search is too slow\n"
+        "maybe offer a training session?"
+    )
+
+    assert names(note)[1:] == ["Make it possible to schedule reports", "Speed up search", "Offer a training session"]
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "The change removed a header that the gateway needs to route requests.",
+        "We still need one for the old branch.",
+        "**What could have gone better**\n\n- Nobody knew who owned the packages",
+    ],
+)
+def test_what_would_make_no_name_is_not_proposed(note):
+    assert names(note) == []

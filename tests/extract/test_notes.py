@@ -58,7 +58,7 @@ def proposals(note):
         ("## Planned\n\n### Add SAML login\n\nCustomers ask for it.", "Add SAML login", R),
         ("**Attendees**\n\nKim, Lee\n\nThe importer should be documented.", "Document the importer", D),
         ("## Announcements\n\nWe plan to retire the old runners.", "Retire the old runners", R),
-        ("# Dropped connections\n\n## 4.1 Proxy\n\n- Raise the timeout (@kim)", "Raise the timeout", R),
+        ("# Dropped connections\n\n## 4.1 Proxy\n\n- Raise the timeout (@kim)", "Raise the timeout (Proxy)", R),
         ("- Replace the runners\n  - Sam: they are old\n  - Lee: we should order new disks", "Order new disks", R),
         ("Action items\nBenchmark the merge - Lee", "Benchmark the merge", R),
         ("| Action | Status |\n|-|-|\n| Add a canary | open |\n| Rotate the key | Done |", "Add a canary", R),
