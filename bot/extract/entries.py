@@ -48,6 +48,8 @@ def entry_phrase(marked: Marked, setting: Setting) -> str | None:
         or reveal(first).startswith(("http", "<http"))
     ):
         return None
+    if first == "the" and marked.text.lower().startswith("then the "):  # Its verb is in the entry before.
+        return None
     if setting.verb == "fix" and re.search(r"\bplease\b", text):
         return None
     if first[0] > _LAST_LATIN and first[0].isalpha():  # An English verb would not suit it.

@@ -20,6 +20,7 @@ _INTRODUCES = [
         ),
         ("instructions", r"\bto reproduce\b"),
         ("questions", r"\bto (?:be )?(?:(?:work|figur|sort)(?:ed?)? out|decided?|answer(?:ed)?|settled?)$"),
+        ("tasks", r"\b(?:agreed|decided) that$"),
         ("bugs", r"\bbroken$"),
         ("plans", r"(?:not|n't) (?:yet )?support"),
         (

@@ -20,7 +20,8 @@ _MARKER = re.compile(
     r"|(?P<closed>done|fixed|completed?|resolved|shipped|merged|rejected|declined|dropped|cancell?ed|won'?t ?(?:fix|do)"
     r"|non-goal|out of scope|not doing|yesterday|added|changed|removed|bugfix|example|workaround|warning|disclaimer"
     r"|last updated|date|status|owner|due|author|link|see))"
-    r"(?: ?#?\d+)?(?: ?[(\[](?P<owner>[^()\[\]]{1,40})[)\]]| (?:for )?(?P<named>@[\w-]+|(?-i:(?!Name"
+    r"(?: ?#?\d+)?(?: ?[(\[](?P<owner>[^()\[\]]{1,40})[)\]]| (?:for )?(?P<named>@[\w-]+|everyone|all"
+    r"|(?-i:(?!Name"
     r"|List)[A-Z]\w+))(?=:))?(?:\]:? ?|: ?| [-–—]+>? |(?<=(?-i:TODO)) (?!file|list|for )|(?<=(?-i:FIXME|CTION)) "
     r"|(?<=(?-i:AI)) (?=@))",
     re.IGNORECASE,
@@ -82,7 +83,8 @@ def unmark(sentence: str) -> Marked:
             owner = found["owner"] or found["named"] or owner
         elif label is None and (found := _LABEL.match(sentence)) and _is_label(found["bracketed"] or found["plain"]):
             label = reveal(found["bracketed"] or "") or found["plain"]
-            topic = None if label.startswith("@") else found["plain"]
+            is_speaker = label.startswith("@") or sentence.startswith(("I ", "I'"), found.end())
+            topic = None if is_speaker else found["plain"]
         else:
             break
         sentence = sentence[found.end() :]

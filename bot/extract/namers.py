@@ -10,8 +10,10 @@ from bot.extract.grammar import PRONOUNS, is_command, is_statement
 from bot.extract.markers import is_person
 from bot.extract.phrasing import without_adverbs
 from bot.extract.requirements import USERS, from_requirement
+from bot.extract.tagging import usual_tags
 from bot.extract.verbs import (
     DESCRIPTIVE,
+    HUMAN,
     NO_PROMISE,
     NOUN_LIKE,
     VERB_OF_NOUN,
@@ -131,6 +133,7 @@ def anything(said: Wording) -> str | None:
     if wish := re.match(r"for ((?:\S+ ){1,4}?)to ", said.rest):
         who, predicate = wish[1].strip(), said.rest[wish.end() :]
         is_ours = who in ("us", "someone", "everyone") or is_person(who)
+        is_ours |= first_word(predicate) in HUMAN and who.isalpha() and not usual_tags(who)  # a handle
         return phrasing.from_verb_phrase(predicate) if is_ours else from_requirement(who, predicate)
     if said.cue[0].endswith("planning "):
         return phrasing.from_verb_phrase(said.rest[3:]) if said.rest.startswith("to ") else thing(said)

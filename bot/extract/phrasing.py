@@ -50,6 +50,7 @@ _REWORDED = [
         (r"see (?=if|whether|how|what|where|why)", "check "),
         (r"note (?=it |in |down |the )", "note "),
         (r"(?:take|have) a (?:stab|crack|go) at ", "start on "),
+        (r"(?:be|get) (?:alerted|paged|notified) (?=when|if|about|on|of|before)", "alert "),
         (r"e-?mail to ", "email "),
         (r"look in to ", "look into "),
         (r"get rid of ", "remove "),
@@ -198,6 +199,9 @@ def from_noun_phrase(phrase: str, verb: str = "add") -> str | None:
     """ "Better filtering", "Migration of the database", "Dark mode"."""
     while quantity := _QUANTITY.match(phrase):
         phrase = phrase[quantity.end() :]
+    phrase = re.sub(r"^(\w+) at all\b", r"\1", phrase)
+    if verb == "add" and (excess := re.match("too (?:many|much) ", phrase, re.IGNORECASE)):
+        return f"reduce {phrase[excess.end() :]}"
     phrase = re.sub(r"^(?=(?:good |easy )?way )", "a ", mid_sentence(phrase)).replace("a easy", "an easy")
     if re.match(r"one (?!of |that |which )\w", phrase):
         return f"have {phrase}"

@@ -20,6 +20,7 @@ WHEN = (
     r"(?:(?:by|before|until|due|on|in|for|over|during|within|at) )?(?:the )?(?:end of (?:the )?)?(?:(?:later "
     rf"|early )?(?:next|this|coming|upcoming) (?:few |couple of )?(?:{_PERIOD}|{_DAY})|{_DAY})"
     rf"|(?:by|before|until|due|in) (?:the )?(?:end of (?:the )?(?:{_PERIOD}|{_MONTH})|{_MONTH})"
+    r"|in (?:\d+|an?|two|three|six|a few|a couple(?: of)?) (?:week|month)s?"
     r"|in (?:the|a) (?:near |far |distant )?future(?: (?:release|version|rfc|pr|iteration|update))?|in future|(?:in"
     r"|for) the (?:long|short)[ -](?:term|run)"
     r"|in a (?:later|subsequent) (?:release|version|rfc|pr)|in a future edition|at (?:some|a later) (?:point|date"

@@ -24,7 +24,7 @@ _PREFIXED = re.compile(
 )
 _COINED = re.compile(r"[a-z]{3,}(?:ize|ify)")
 _DOUBLES_ITS_END = re.compile(
-    r"(?:[^aeiou]*|.*(?:sub|com|per|e|o|ad)(?=mit)m|.*(?:form|deb|res|emb|occ|ref|pref|transf|beg"
+    r"(?:(?:over|un|out)?[^aeiou]*|.*(?:sub|com|per|e|o|ad)(?=mit)m|.*(?:form|deb|res|emb|occ|ref|pref|transf|beg"
     r"|contr))[aeiou][^aeiouwxy]"
 )
 _PRESENT = re.compile(r"(?<=ch|sh|ss|go|do)es$|(?<=x)es$|(?<!s)s$")

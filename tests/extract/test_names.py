@@ -126,6 +126,14 @@ def test_every_word_gets_one_tag(text):
         ("It might be useful for the registry to reject symlinks.", "Make the registry reject symlinks"),
         ("The converter should be registered out of the box.", "Register the converter out of the box"),
         ("Next week we'll be focusing on getting uploads working.", "Get uploads working"),
+        ("## Bugs\n- The button overlaps the footer", "Fix the button overlapping the footer"),
+        ("## TODO\n- no tests at all for the webhook", "Add tests for the webhook"),
+        ("## TODO\n- too many feature flags", "Reduce feature flags"),
+        ("Action for everyone: enable 2FA", "Enable 2FA"),
+        ("We need to be alerted when a disk fills up.", "Alert when a disk fills up"),
+        ("- kpark: I think the first thing to do is to list the invariants.", "List the invariants"),
+        ("The plan is for kpark to prototype the cache.", "Prototype the cache"),
+        ("One thing we could try is caching the nodes.", "Cache the nodes"),
         ("The page shows old plans. We need to send them the form.", "Send them the form"),
     ],
 )
@@ -177,6 +185,8 @@ def test_lines_typed_without_bullets_or_stops_stay_apart():
     "note",
     [
         "The change removed a header that the gateway needs to route requests.",
+        "## Next steps\n- Then the parser.\n- Revisit in 6 weeks.",
+        "We agreed that:\n- Kim owns the migration",
         "We still need one for the old branch.",
         "**What could have gone better**\n\n- Nobody knew who owned the packages",
     ],
