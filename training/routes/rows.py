@@ -16,7 +16,6 @@ from bot.text.reading import Reading, read_issue
 from bot.text.words import tokens
 
 HERE = Path(__file__).parent
-MEANINGS = HERE / "meanings.npz"
 VECTORS = HERE / "vectors.npz"
 WRITTEN = "written"
 

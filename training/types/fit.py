@@ -13,8 +13,7 @@ from sklearn.svm import LinearSVC
 
 from bot.classify.features import features, term_groups, word_form
 from bot.classify.model import BIAS, OUTCOMES
-from training.routes.rows import MEANINGS
-from training.types.rows import Row
+from training.types.rows import MEANINGS, Row
 
 _MIN_PROJECTS = 3  # a term is kept only if this many projects use it, so no project's own names are shipped
 _SHARES = (0.4, 1.4, 0.8)  # of the three models below; the first one's scores are about three times the others'

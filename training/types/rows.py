@@ -14,6 +14,7 @@ from bot.text.reading import Reading, read_issue
 
 HERE = Path(__file__).parent
 EXAMPLE_FILES = sorted(HERE.glob("examples/*.jsonl"))
+MEANINGS = HERE / "meanings.npz"
 WRITTEN = "model-written"
 
 _SAME_AS = {"bug": "development", "feature": "development"}

@@ -1,4 +1,4 @@
-"""Rebuild meanings.npz, the type model's word vectors: `python -m training.routes.meanings ISSUES.jsonl...`
+"""Rebuild meanings.npz, the word vectors: `python -m training.types.meanings ISSUES.jsonl...`
 
 Unlike retraining, it needs onnxruntime, tokenizers<0.23 and huggingface-hub, and downloads all-MiniLM-L6-v2.
 """
@@ -13,7 +13,8 @@ import onnxruntime  # type: ignore[import-not-found]
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer  # type: ignore[import-not-found]
 
-from training.routes.rows import MEANINGS, common_words
+from training.routes.rows import common_words
+from training.types.rows import MEANINGS
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 96
