@@ -29,7 +29,7 @@ class Size:
     reactions: int
 
 
-FULL = Size(installations=40, stream=600, burst=1000, bursts=3, reactions=40)
+FULL = Size(installations=40, stream=600, burst=1000, bursts=5, reactions=40)
 QUICK = Size(installations=3, stream=12, burst=30, bursts=1, reactions=3)
 
 
