@@ -24,14 +24,12 @@ PEERS = {"Probot": "usual.js", "Probot, tuned": "tuned.js"}
 
 
 def beside_probot(texts: Texts, size: runs.Size) -> None:
-    node, peers = peer.install(), {}
-    _note("Triagist")
-    ours = runs.run_triagist(texts, size)
-    for name, script in PEERS.items():
-        _note(name)
-        peers[name] = runs.run_probot(texts, size, script)
-    _note("Triagist, with fewer features")
-    print(tables.beside_probot(size, ours, runs.run_plain_triagist(texts, size), peers, runs.time_command(texts)))
+    node = peer.install()
+    _note("Measuring, for about five minutes")
+    contenders = (runs.triagist(texts, size), runs.plain_triagist(texts, size))
+    ours, plain, *theirs = runs.in_turns(size, *contenders, *(runs.probot(texts, size, it) for it in PEERS.values()))
+    peers = dict(zip(PEERS, theirs, strict=True))
+    print(tables.beside_probot(size, ours, plain.bursts, peers, runs.time_command(texts)))
     sandbox = (median(load.sandbox_cpu_per_issue for load in each.bursts) for each in (ours, *peers.values()))
     print(f"\nA ratio above 1 is in Triagist's favour. {os.cpu_count()} cores, Python {platform.python_version()},")
     print(f"Node {node}. The sandbox's own CPU time an issue: {', '.join(f'{1000 * it:.1f}' for it in sandbox)} ms.")
@@ -44,7 +42,7 @@ def on_postgresql(texts: Texts, size: runs.Size) -> None:
     for nodes, name in enumerate(("One process", "Two processes"), 1):
         _note(name)
         with PostgreSQL() as database:
-            results[name] = runs.run_triagist(texts, replace(size, bursts=1), nodes, database.url)
+            results[name] = runs.alone(replace(size, bursts=1), runs.triagist(texts, size, nodes, database.url))
     print(tables.side_by_side(size, results))
 
 

@@ -4,7 +4,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,6 +17,7 @@ from bot.sandbox.model import Issue
 from bot.sandbox.process import UNPACED, ServerProcess
 
 PER_SECOND = 20
+WARMING_BURSTS = 3
 PLAIN = "routing: false\nfeatures: {duplicates: false, repository_context: false}\n"
 
 
@@ -35,11 +36,14 @@ QUICK = Size(installations=3, stream=12, burst=30, bursts=1, reactions=3)
 
 @dataclass
 class Result:
-    stream: Load
-    bursts: list[Load]
-    peak_bytes: int
-    lost: tuple[int, int] | None  # of how many that were acknowledged
+    stream: Load | None = None
     reactions: list[float] = field(default_factory=list)
+    bursts: list[Load] = field(default_factory=list)
+    peak_bytes: int = 0
+    lost: tuple[int, int] | None = None  # of how many that were acknowledged
+
+
+Ready = tuple[Stage, Result]  # warm, after the stream and before the bursts
 
 
 @contextmanager
@@ -61,7 +65,34 @@ def serving(stage: Stage, folder: Path, settings: dict[str, str], nodes: int = 1
             server.stop()
 
 
-def run_triagist(texts: Texts, size: Size, nodes: int = 1, database: str | None = None) -> Result:
+def in_turns(size: Size, *contenders: AbstractContextManager[Ready]) -> list[Result]:
+    """A shared machine's speed drifts, so they take turns at the bursts, each with the others' processes frozen."""
+    with ExitStack() as stack:
+        ready = []
+        for contender in contenders:
+            ready.append(stack.enter_context(contender))
+            ready[-1][0].freeze()
+            stack.callback(ready[-1][0].thaw)
+        for stage, result in ready * size.bursts:
+            stage.thaw()
+            result.bursts.append(stage.burst(size.burst))
+            stage.freeze()
+        for stage, result in ready:
+            stage.thaw()
+            result.peak_bytes, result.lost = stage.peak_bytes, _kill(stage, size.burst // 3)
+            stage.freeze()
+        return [result for _, result in ready]
+
+
+def alone(size: Size, contender: AbstractContextManager[Ready]) -> Result:
+    with contender as (stage, result):
+        result.bursts = [stage.burst(size.burst) for _ in range(size.bursts)]
+        result.peak_bytes = stage.peak_bytes
+        return result
+
+
+@contextmanager
+def triagist(texts: Texts, size: Size, nodes: int = 1, database: str | None = None) -> Iterator[Ready]:
     """The stream runs with default pacing and GitHub's limits. No burst would fit within those."""
     settings = {"INDEX_DELAY_SECONDS": "0"} | ({"DATABASE_URL": database} if database else {})
     with staged(texts, size.installations, size.installations, with_code()) as (stage, folder):
@@ -69,32 +100,30 @@ def run_triagist(texts: Texts, size: Size, nodes: int = 1, database: str | None 
             stage.github.wait_until(lambda: len(list(folder.glob("data/indexes/*.index"))) == size.installations, 600)
             stage.burst(size.installations)
             stream = stage.stream(size.stream, PER_SECOND)
-            reactions = _react(stage, stream.issues, size.reactions)
+            result = Result(stream, _react(stage, stream.issues, size.reactions))
         stage.github.limits.lift()
         with serving(stage, folder, settings | UNPACED, nodes):
-            bursts = [stage.burst(size.burst) for _ in range(size.bursts)]
-            lost = None if database else _kill(stage, size.burst // 3)
-        return Result(stream, bursts, stage.peak_bytes, lost, reactions)
+            yield stage, result
 
 
-def run_plain_triagist(texts: Texts, size: Size) -> list[Load]:
+@contextmanager
+def plain_triagist(texts: Texts, size: Size) -> Iterator[Ready]:
     """With only the features that the peer has."""
     with staged(texts, size.installations, size.installations, with_code(PLAIN)) as (stage, folder):
         stage.github.limits.lift()
         with serving(stage, folder, UNPACED):
-            return [stage.burst(size.burst) for _ in range(size.bursts)]
+            yield stage, Result()
 
 
-def run_probot(texts: Texts, size: Size, script: str) -> Result:
+@contextmanager
+def probot(texts: Texts, size: Size, script: str) -> Iterator[Ready]:
     with staged(texts, size.installations, size.installations, with_code()) as (stage, folder):
         stage.github.limits.lift()
         with ProbotProcess(stage.github, folder, script) as server:
             stage.servers = [server]
-            for _ in range(size.bursts):  # Node compiles what runs often.
+            for _ in range(WARMING_BURSTS):  # Node compiles what runs often.
                 stage.burst(size.burst)
-            stream = stage.stream(size.stream, PER_SECOND)
-            bursts = [stage.burst(size.burst) for _ in range(size.bursts)]
-            return Result(stream, bursts, stage.peak_bytes, _kill(stage, size.burst // 3))
+            yield stage, Result(stage.stream(size.stream, PER_SECOND))
 
 
 def time_command(texts: Texts, runs: int = 11) -> list[float]:

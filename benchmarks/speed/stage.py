@@ -23,6 +23,7 @@ Files = Mapping[str, str]
 CALL_SECONDS = 0.05
 CONNECTIONS = 100
 SOURCE_FILES = 100
+WAKING_SECONDS = 1  # for the timers that ran out while it was frozen
 
 
 @dataclass(frozen=True)
@@ -124,6 +125,15 @@ class Stage:
                 time.sleep(0.05)
         self.github.webhooks.wait(patience)
         time.sleep(2 * CALL_SECONDS)
+
+    def freeze(self) -> None:
+        for server in self.servers:
+            psutil.Process(server.process.pid).suspend()
+
+    def thaw(self) -> None:
+        for server in self.servers:
+            psutil.Process(server.process.pid).resume()
+        time.sleep(WAKING_SECONDS)
 
     def cpu_seconds(self) -> float:
         return sum(sum(psutil.Process(server.process.pid).cpu_times()[:2]) for server in self.servers)

@@ -17,7 +17,7 @@ def test_a_missing_node_is_named(monkeypatch, tmp_path):
 def test_the_loads_run_and_an_opened_issue_costs_two_calls():
     texts = [("Fix the crash on save", "It fails every time."), ("Speed up search", "A query takes 9 seconds.")]
 
-    result = runs.run_triagist(texts, runs.QUICK)
+    [result] = runs.in_turns(runs.QUICK, runs.triagist(texts, runs.QUICK))
 
     assert result.stream.calls_per_issue == 2
     assert result.lost[0] == 0
