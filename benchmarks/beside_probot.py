@@ -25,7 +25,7 @@ PEERS = {"Probot": "usual.js", "Probot, tuned": "tuned.js"}
 
 def beside_probot(texts: Texts, size: runs.Size) -> None:
     node = peer.install()
-    _note("Measuring, for about five minutes")
+    _note("Measuring, for about eight minutes")
     contenders = (runs.triagist(texts, size), runs.plain_triagist(texts, size))
     ours, plain, *theirs = runs.in_turns(size, *contenders, *(runs.probot(texts, size, it) for it in PEERS.values()))
     peers = dict(zip(PEERS, theirs, strict=True))

@@ -75,6 +75,7 @@ def in_turns(size: Size, *contenders: AbstractContextManager[Ready]) -> list[Res
             stack.callback(ready[-1][0].thaw)
         for stage, result in ready * size.bursts:
             stage.thaw()
+            stage.burst(size.burst // 2)  # After a pause, Node compiles anew and all have lost their connections.
             result.bursts.append(stage.burst(size.burst))
             stage.freeze()
         for stage, result in ready:
