@@ -17,7 +17,7 @@ async def follow_boxes(ctx: Context, event: CommentEvent) -> None:
         return
     offer, post = found
     shown = read_comment(offer, comment.body, comment.updated_at)
-    offer.record(shown.choice, shown.is_intact)
+    offer.record(shown.choice)
     if not shown.create_is_ticked or offer.dismissed_by:
         await ctx.db.write(offers.save, ctx.repo.id, offer)
         return

@@ -161,7 +161,7 @@ async def choice_seen(ctx: Context, offer: Offer, post: Post, at: float) -> Choi
     """What the comment showed at that time. None if someone has changed more of it than boxes and titles."""
     comment = Comment.model_validate(await ctx.github.get(f"/issues/comments/{post.id}"))
     now = read_comment(offer, comment.body, comment.updated_at)
-    offer.record(now.choice, now.is_intact)
+    offer.record(now.choice)
     then = now.choice if comment.updated_at <= at else offer.choice_at(at)
     if not (now.is_intact and then.is_intact) and not offer.approvals:
         offer.notice = PUT_BACK

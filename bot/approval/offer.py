@@ -24,7 +24,7 @@ class Choice(BaseModel, frozen=True):
     at: float = 0  # by GitHub's clock
     ticked: frozenset[int] = frozenset()
     titles: dict[int, str] = {}  # only those that were edited
-    is_intact: bool = True  # nothing else was changed
+    is_intact: bool = True  # nothing but boxes and titles differs from what we wrote
 
 
 class Approval(BaseModel):
@@ -77,9 +77,8 @@ class Offer(BaseModel):
         as_offered = Choice(ticked=frozenset(number for number, item in enumerate(self.items, 1) if item.ticked))
         return next((choice for choice in reversed(self.choices) if choice.at <= time), as_offered)
 
-    def record(self, choice: Choice, is_intact: bool) -> None:
+    def record(self, choice: Choice) -> None:
         """Edits reach us in any order."""
-        choice = choice.model_copy(update={"is_intact": is_intact})
         if choice not in self.choices:
             choices = sorted([*self.choices, choice], key=lambda each: each.at)
             self.choices = choices[-_CHOICES_KEPT:]

@@ -22,7 +22,10 @@ _MARKER = re.compile(r"<!-- triagist:[^>]* -->")
 class Shown:
     choice: Choice
     create_is_ticked: bool
-    is_intact: bool  # nothing but boxes and titles differs from what we wrote
+
+    @property
+    def is_intact(self) -> bool:
+        return self.choice.is_intact
 
 
 def offer_comment(offer: Offer) -> str:
@@ -58,10 +61,9 @@ def read_comment(offer: Offer, body: str, at: float) -> Shown:
                 ticked.add(number)
             if title != with_code(offer.items[number - 1].title, LONGEST_TITLE) and (words := _plain(title)):
                 titles[number] = words
-    choice = Choice(at=at, ticked=frozenset(ticked), titles=titles)
     ours = offer, offer.model_copy(update={"notice": ""})  # A notice is stored before the comment shows it.
     is_intact = _fixed_text(body) in (_fixed_text(offer_comment(each)) for each in ours)
-    return Shown(choice, create_is_ticked(body), is_intact)
+    return Shown(Choice(at=at, ticked=frozenset(ticked), titles=titles, is_intact=is_intact), create_is_ticked(body))
 
 
 def create_is_ticked(body: str) -> bool:
