@@ -34,7 +34,8 @@ class ModelProcess:
             async with self._starting:
                 if self._child is None or not self._child.is_open:
                     self._child = _Child(await _start())
-            outcome = await asyncio.wait_for(self._child.ask(question), seconds + STARTING_SECONDS)
+            async with asyncio.timeout(seconds + STARTING_SECONDS):
+                outcome = await self._child.ask(question)
         except OSError as error:  # also a timeout
             raise ModelFailure("failed") from error
         if "failure" in outcome:
@@ -90,7 +91,8 @@ class _Child:
         """Empty when the child has ended, or is idle."""
         while True:
             try:
-                return await asyncio.wait_for(self._output.readline(), IDLE_SECONDS)
+                async with asyncio.timeout(IDLE_SECONDS):
+                    return await self._output.readline()
             except TimeoutError:
                 if not self._waiting:
                     return b""
