@@ -25,9 +25,8 @@ from bot.web.dashboard import Dashboard
 from bot.web.listening import HttpServer, listen, local_url
 from bot.web.setup import Setup
 
-YOUNG_OBJECTS = (
-    10_000  # between collections. Jobs leave few cycles, and Python's 700 has it look through each one often.
-)
+# Between collections. Jobs leave few cycles, and at Python's default it looks through their objects again and again.
+YOUNG_OBJECTS = 10_000
 
 
 def load_handlers() -> None:

@@ -73,8 +73,3 @@ def _open_clauses(said: Tagged, optional: bool = True) -> Iterator[tuple[int, in
             waiting += 1
         yield place, waiting
         waiting, last = max(0, waiting), last if tag in "R(" else tag
-
-
-def noun_phrase_at(said: Tagged, place: int) -> str:
-    found = NOUN_PHRASE.match(said.tags, place)
-    return said.between(*found.span()) if found else ""

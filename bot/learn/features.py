@@ -88,7 +88,8 @@ def features_of(title: str, body: str | None) -> Features:
         ],
     }
     hashed = [
-        np.array([crc32(term.encode(errors="replace")) for term in views[name]], np.uint32) >> 4 | view << VIEW_SHIFT
+        np.array([crc32(term.encode(errors="replace")) for term in views[name]], np.uint32) >> (32 - VIEW_SHIFT)
+        | view << VIEW_SHIFT
         for view, name in enumerate(VIEWS)
     ]
     opinion = OPINION_WEIGHT * np.array(classify(reading).probabilities)

@@ -99,11 +99,11 @@ class Index:
 
     def _likeness(self, terms: Terms) -> NDArray[np.float64]:
         """Half the TF-IDF cosine, and a quarter each for how much of one's title the other's text contains."""
+        if not len(terms):
+            return np.zeros(self._count)
         spans = self._spans(terms)
         rarity = self._rarity(spans)
         length, title_mass = _masses(terms, rarity)
-        if not len(terms):
-            return np.zeros(self._count)
         runs = [part[_within(*span)] for part, span in zip((self._settled, self._recent), spans, strict=True)]
         postings = np.concatenate(runs).astype(np.uint32)
         sizes = np.concatenate([ends - starts for starts, ends in spans])

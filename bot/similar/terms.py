@@ -61,10 +61,8 @@ def _add(weights: dict[int, float], text: str, weight: int, until: int) -> None:
     if max(map(len, words), default=0) > _LONGEST_WORD:
         words = [word[:_LONGEST_WORD] for word in words]
     for term, count in Counter(chain.from_iterable(map(_word_terms, words))).items():
-        if term in weights:
-            weights[term] += weight * (1 + math.log(count))
-        elif len(weights) < until:
-            weights[term] = weight * (1 + math.log(count)) if count > 1 else weight
+        if term in weights or len(weights) < until:
+            weights[term] = weights.get(term, 0) + weight * (1 + math.log(count))
 
 
 @lru_cache(maxsize=4_000)
