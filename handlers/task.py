@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import replace
 from datetime import date
 
-from bot.config.repository import CONFIG_PATH
+from bot.config.place import CONFIG_PATH
 from bot.errors import UserError
 from bot.planning.offering import parse
 from bot.render import task_pull

@@ -11,7 +11,8 @@ from pathlib import Path
 import psutil
 
 import bot
-from bot.config.repository import CONFIG_PATH, RepoConfig
+from bot.config.place import CONFIG_PATH
+from bot.config.repository import RepoConfig
 from bot.sandbox import Sandbox
 from bot.sandbox.model import Issue
 from bot.sandbox.process import ServerProcess

@@ -9,7 +9,8 @@ from functools import partial
 from typing import TypeVar
 
 from bot.backfill.plan import Step, plan
-from bot.config.repository import CONFIG_PATH, RepoConfig, parse_config
+from bot.config.place import CONFIG_PATH
+from bot.config.repository import RepoConfig, parse_config
 from bot.errors import Later, UserError
 from bot.github.api import Api, Pace, RepoApi
 from bot.github.errors import Moved, NotFound, ReadOnly, Unavailable

@@ -3,7 +3,8 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
-from bot.config.repository import CONFIG_PATH, CONFIG_PATHS, RepoConfig, parse_config
+from bot.config.place import CONFIG_PATH, config_path_in
+from bot.config.repository import RepoConfig, parse_config
 from bot.config.routing import RoutingConfig
 from bot.errors import UserError
 from bot.route.agile import with_jira
@@ -14,7 +15,7 @@ from bot.trackers.settings import UserSettings
 
 
 def read_config(root: Path) -> RepoConfig:
-    path = next((path for path in CONFIG_PATHS if (root / path).is_file()), CONFIG_PATH)
+    path = config_path_in(root) or CONFIG_PATH
     try:
         return parse_config(_read(root / path, "strict"))
     except UnicodeDecodeError as error:

@@ -13,6 +13,7 @@ from typing import Any
 
 import click
 
+from bot.config.place import config_path_in
 from bot.errors import UserError
 from bot.tasks.board import Board
 from bot.tasks.reading import A_LINK, NOT_LOADED, TOO_LARGE, file_text, is_candidate
@@ -107,9 +108,8 @@ def checkout_of(path: Path) -> Path | None:
 def default_folder() -> Path:
     """The project's task folder, from anywhere inside the project."""
     root = checkout_of(Path.cwd()) or Path.cwd()
-    configs = (root / ".github" / name for name in ("triagist.yml", "triagist.yaml"))
-    config = next(filter(Path.is_file, configs), None)
-    return Path(os.path.relpath(root / (_configured_folder(config) if config else DEFAULT_FOLDER)))
+    config = config_path_in(root)
+    return Path(os.path.relpath(root / (_configured_folder(root / config) if config else DEFAULT_FOLDER)))
 
 
 def _configured_folder(config: Path) -> str:

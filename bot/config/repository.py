@@ -11,9 +11,6 @@ from bot.config.routing import RoutingConfig
 from bot.config.section import LOWER_CASE, ONE_OR_MORE, Section
 from bot.config.tasks import TasksConfig
 
-CONFIG_PATH = ".github/triagist.yml"
-CONFIG_PATHS = CONFIG_PATH, ".github/triagist.yaml"  # the first that exists counts
-
 LabelName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=50)]
 Names = Annotated[tuple[Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)], ...], ONE_OR_MORE]
 

@@ -5,7 +5,8 @@ import json
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from bot.config.repository import CONFIG_PATH, RepoConfig
+from bot.config.place import CONFIG_PATH
+from bot.config.repository import RepoConfig
 
 
 class _WithShortForms(GenerateJsonSchema):

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Iterator
 
-from bot.config.repository import CONFIG_PATH
+from bot.config.place import CONFIG_PATH
 from bot.doctor.config import check_config
 from bot.doctor.finding import Finding
 from bot.doctor.webhook import check_webhook

@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 
-from bot.config.repository import CONFIG_PATHS
+from bot.config.place import CONFIG_PATHS
 from bot.errors import UserError
 from bot.github.api import RepoApi
 from bot.github.contents import list_files, read_file

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from bot.classify.result import Classification
-from bot.config.repository import CONFIG_PATH
+from bot.config.place import CONFIG_PATH
 from bot.render import escape
 from bot.render.confirmation import decider
 from bot.roles import Role

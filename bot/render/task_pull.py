@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import TypeVar
 
-from bot.config.repository import CONFIG_PATH
+from bot.config.place import CONFIG_PATH
 from bot.render import escape
 from bot.render.spans import with_code
 from bot.tasks.actions import naming

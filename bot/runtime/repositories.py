@@ -6,7 +6,8 @@ from weakref import WeakValueDictionary
 
 import sqlalchemy as sa
 
-from bot.config.repository import CONFIG_PATH, RepoConfig, parse_config
+from bot.config.place import CONFIG_PATH
+from bot.config.repository import RepoConfig, parse_config
 from bot.errors import Later, UserError
 from bot.github.api import RepoApi
 from bot.github.events import IssueEvent, PushEvent, RepositoryEvent, RepositoryFacts
