@@ -1,9 +1,9 @@
-"""The `routing` record, and its short form for task files."""
+"""The `routing` record, and its flat form for task files."""
 
 from dataclasses import asdict
 from typing import Any
 
-from bot.route.values import Gate, Refusal, Routing
+from bot.route.values import Gate, Refusal, Routing, Score
 
 _LAYERS = ("content", "technology", "intent", "project", "files")
 
@@ -30,13 +30,7 @@ def routing_record(route: Routing) -> dict[str, Any]:
         "agent_file": route.agent_file,
         "agent_reason": route.agent_reason,
         "tier_reason": route.tier_reason,
-        "scores": {
-            score.agent: {
-                "total": score.points,
-                **{_LAYERS[clue.layer]: f"{clue.points}: {', '.join(clue.words)}" for clue in score.clues},
-            }
-            for score in route.scores
-        },
+        "scores": {score.agent: {"total": score.points, **_evidence(score)} for score in route.scores},
         "safety_gate": _gate(route.gate),
         "agile": route.agile
         and {
@@ -49,7 +43,7 @@ def routing_record(route: Routing) -> dict[str, Any]:
 
 
 def task_route(route: Routing) -> dict[str, str | tuple[str, ...]]:
-    """Flat, and without what changes from commit to commit, which would rewrite the file for nothing."""
+    """Without the gate and the sprint, which change from commit to commit and would rewrite the file for nothing."""
     if isinstance(route, Refusal):
         return {}
     fields: dict[str, str | tuple[str, ...] | None] = {
@@ -66,9 +60,20 @@ def task_route(route: Routing) -> dict[str, str | tuple[str, ...]]:
         "phase": route.phase,
         "skill": route.skill,
         "domain": route.domain,
+        "agent_file": route.agent_file,
+        "agent_reason": route.agent_reason,
+        "tier_reason": route.tier_reason,
+        "scores": tuple(
+            "; ".join([f"{score.agent} {score.points}", *map(" ".join, _evidence(score).items())])
+            for score in route.scores
+        ),
         "set_by": route.override.by if route.override else None,
     }
     return {name: value for name, value in fields.items() if value}
+
+
+def _evidence(score: Score) -> dict[str, str]:
+    return {_LAYERS[clue.layer]: f"{clue.points}: {', '.join(clue.words)}" for clue in score.clues}
 
 
 def _gate(gate: Gate) -> dict[str, Any] | None:

@@ -243,6 +243,10 @@ def test_the_file_follows_the_route(team):
     for tier in ("complex", "trivial", "complex"):
         team.say(f"/route tier={tier}", on=issue)
         assert team.board(team.pull.head).get(3).route["tier"] == tier.upper()
+    route = team.board(team.pull.head).get(3).route
+    assert route["tier_reason"] == "set by a maintainer"
+    assert route["scores"][0].startswith(f"{route['agent']} ")
+    assert "; content " in route["scores"][0]
 
 
 def test_an_agent_finds_its_task_on_the_branch_at_once(new_team):
