@@ -10,8 +10,9 @@ import click
 
 from bot.cli.task_folder import LocalFolder, folder_options
 from bot.errors import UserError
+from bot.render.escape import printable
 from bot.render.task_json import result_record
-from bot.render.task_text import TERMINAL, Report, describe, printable
+from bot.render.task_text import TERMINAL, Report, describe
 from bot.tasks.actions import UntickedCriteria
 from bot.tasks.board import Board
 from bot.tasks.commands import Command, execute, id_from, priority_from, usual_name

@@ -12,7 +12,7 @@ import click
 from bot.cli.files import TEXT_FILE, read_text
 from bot.cli.task_folder import LocalFolder, checkout_of, folder_options
 from bot.errors import UserError
-from bot.render.task_text import printable
+from bot.render.escape import printable
 from bot.tasks.adding import add
 from bot.tasks.board import Board
 from bot.tasks.breakdown.plan import NO_WORK, break_down

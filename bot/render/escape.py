@@ -9,6 +9,7 @@ _MARKUP = re.compile(r"[\\`*_\[\]|~$]")
 _LIVE = re.compile(r"[@#]|GH-(?=\d)|:(?=//)|www(?=\.)|:(?=[\w+-]+:)", re.IGNORECASE)
 _BLOCK_START = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)])")
 _BACKTICKS = re.compile(r"`+")
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _WORD_JOINER = "\u2060"
 
 
@@ -18,7 +19,7 @@ def shorten(words: str, limit: int) -> str:
 
 def printable(words: str) -> str:
     """For a terminal, which other people's words must not be able to drive."""
-    return "".join(char for char in words if char == "\n" or char.isprintable())
+    return _CONTROL.sub("\ufffd", words)
 
 
 def inert(words: str) -> str:

@@ -15,14 +15,8 @@ from bot.tasks.checklist import HEADINGS, read_items
 from bot.tasks.commands import Command, listed, unblocked_by
 from bot.tasks.values import Change, Task, TaskId
 
-_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _GRAPH_TASKS, _GRAPH_ARROWS = 100, 250  # GitHub draws at most 500 arrows and 50,000 characters
 _SHORT_LIST = 10
-
-
-def printable(words: str) -> str:
-    """Without the characters that a terminal would obey."""
-    return _CONTROL.sub("\ufffd", words)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +29,7 @@ class Medium:
 
 
 def _in_comment(words: str, limit: int) -> str:
-    return with_code(printable(words), limit)
+    return with_code(escape.printable(words), limit)
 
 
 TERMINAL = Medium(lambda words: " ".join(words.split()), str, "#", "triagist task", None)

@@ -37,3 +37,8 @@ def test_an_error_message_holds_only_text_and_code(words):
     outside_code = re.sub(r"<code>[^<]*</code>|^<p>|</p>$", " ", rendered(with_code(words)))
 
     assert not re.search(r"<|@\w|#\d", outside_code)
+
+
+def test_a_terminal_gets_no_control_characters_but_every_letter_and_space():
+    assert escape.printable("a\x1b[2J\u202eb\r") == "a\ufffd[2J\ufffdb\ufffd"
+    assert escape.printable("10\xa0kB\n👩\u200d💻") == "10\xa0kB\n👩\u200d💻"
