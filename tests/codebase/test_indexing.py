@@ -8,6 +8,7 @@ import pytest
 from bot.codebase.cache import IndexCache
 from bot.codebase.fetching import fetch_and_index
 from bot.codebase.index import CodeIndex
+from bot.codebase.indexer import Indexer, IndexSettings
 from bot.codebase.search import search
 from bot.github import code
 from bot.github.api import Api, PersonalToken, RepoApi
@@ -129,3 +130,17 @@ def test_recent_commits_and_the_size_limit(tmp_path, shop_files, monkeypatch, to
         changed, unchanged, defined = (search(built, read_issue(title, "")) for title in titles)
     assert (changed.git_history_relevant, unchanged.git_history_relevant) == (True, False)
     assert defined.component_found is (None if too_large else True)
+
+
+def test_the_indexer_stops_although_a_request_comes_with_the_cancellation(tmp_path):
+    async def stops():
+        indexer = Indexer(tmp_path, IndexSettings())
+        running = asyncio.create_task(indexer.run(services=None))  # unused while nothing is cached or due
+        await asyncio.sleep(0)
+        indexer.ask(1)
+        await asyncio.sleep(0)
+        running.cancel()
+        await asyncio.wait([running], timeout=5)
+        return running.cancelled()
+
+    assert asyncio.run(stops())
