@@ -57,5 +57,5 @@ def opening_key(message_words: list[str]) -> int:
 
 def opening_keys(text_words: list[str]) -> list[int]:
     """For each word but the last, the key of a message that would start there."""
-    runs = [*zip(text_words, text_words[1:], text_words[2:], strict=False), text_words[-2:]]
+    runs = [*zip(*(text_words[skip:] for skip in range(OPENING_WORDS)), strict=False), text_words[-2:]]
     return list(map(crc32, map(str.encode, map(" ".join, runs))))
