@@ -20,6 +20,7 @@ from bot.learn.adaptation import Case, learn_adaptation
 from bot.learn.choice import learn_choice
 from bot.learn.features import features_of
 from bot.learn.labeller import learn_labels
+from bot.learn.meaning import features_with_meaning
 from bot.text.reading import read_issue
 
 DECISIONS = (0, 10, 20, 30, 40, 50, 75)
@@ -37,7 +38,7 @@ def labels(path):
     projects = by_project(path)
     scores, applied, right = [], 0, 0
     for project, rows in projects.items():
-        examples = [features_of(row["title"], row["body"]) for row in rows]
+        examples = list(features_with_meaning(((row["title"], row["body"]) for row in rows), threads=2))
         truth = [row["label"] for row in rows]
         scores.append(f1_score(truth, learn_choice(examples, truth).held_out, average="macro"))
         print(f"{project:24} leave-one-out F1 {scores[-1]:.3f}")

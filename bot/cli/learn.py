@@ -1,7 +1,8 @@
 """`triagist learn`: learn labels from one file of issues, and apply them to another."""
 
 import json
-from typing import TextIO
+from collections.abc import Iterable, Iterator
+from typing import Any, TextIO
 from unicodedata import normalize
 
 import click
@@ -10,9 +11,11 @@ from bot.classify.result import MAX_CONFIDENCE
 from bot.cli.files import TEXT_FILE, read_rows
 from bot.errors import UserError
 from bot.learn.choice import learn_choice
-from bot.learn.features import features_of
+from bot.learn.features import Features
+from bot.learn.meaning import features_with_meaning
 
 MOST_LABELS = 500
+THREADS = 4
 
 
 @click.command()
@@ -23,21 +26,24 @@ def learn(examples: TextIO, predict: TextIO | None) -> None:
 
     Without --predict, print how well each label is learned, by cross-validation.
     """
-    features, labels = [], []
+    rows, labels = list(read_rows(examples, "label")), []
     spellings: dict[str, str] = {}  # "Bug" and "bug." are one label, printed as first seen
-    for row in read_rows(examples, "label"):
+    for row in rows:
         label = _label(row["label"], examples.name)
         labels.append(spellings.setdefault(normalize("NFKC", label).casefold().rstrip("."), label))
-        features.append(features_of(row["title"], row["body"]))
     if not 2 <= len(spellings) <= MOST_LABELS:
         raise UserError(f"{examples.name} needs from 2 to {MOST_LABELS} different labels, and has {len(spellings)}")
-    chooser = learn_choice(features, labels)
+    chooser = learn_choice(list(_features(rows)), labels)
     if predict is None:
         _print_quality(labels, chooser.held_out)
         return
-    for row in read_rows(predict):
-        label, chance = chooser.choose(features_of(row["title"], row["body"]))
+    for issue in _features(read_rows(predict)):
+        label, chance = chooser.choose(issue)
         click.echo(json.dumps({"label": label, "confidence": min(round(chance * 100), MAX_CONFIDENCE)}))
+
+
+def _features(rows: Iterable[dict[str, Any]]) -> Iterator[Features]:
+    return features_with_meaning(((row["title"], row["body"]) for row in rows), THREADS)
 
 
 def _label(value: object, file_name: str) -> str:

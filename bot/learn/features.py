@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from bot.classify.classifier import classify
 from bot.extract.verbs import is_verb
+from bot.learn.encoder import passage
 from bot.learn.intent import intent, stems, with_pairs, wording
 from bot.text.reading import Reading, read_issue
 
@@ -61,6 +62,7 @@ _BODY_HABITS = [re.compile(habit) for habit in ("```", r"(?<!\S)@\w", r"#\d", r"
 class Features:
     terms: NDArray[np.uint32]  # sorted
     traits: NDArray[np.float32]  # what the shipped models make of it, and how it is written
+    passage: str  # for the encoder
 
 
 def features_of(title: str, body: str | None) -> Features:
@@ -95,7 +97,7 @@ def features_of(title: str, body: str | None) -> Features:
     opinion = OPINION_WEIGHT * np.array(classify(reading).probabilities)
     style = STYLE_WEIGHT * np.array(_style(reading, text))
     traits = np.concatenate([intent(words), opinion, style], dtype=np.float32)
-    return Features(np.unique(np.concatenate(hashed)), traits)
+    return Features(np.unique(np.concatenate(hashed)), traits, passage(reading))
 
 
 def _style(reading: Reading, body: str) -> list[float]:

@@ -1,5 +1,6 @@
 """`learn_labels`: learning a repository's own labels from its history, and applying them to new issues."""
 
+import asyncio
 from typing import Any
 
 from bot.github.events import Issue
@@ -7,6 +8,7 @@ from bot.github.history import history_page, label_exists, labels_ever_set
 from bot.github.labels import add_labels
 from bot.learn.features import BODY_CHARACTERS, features_of
 from bot.learn.labeller import Labeller, matches
+from bot.learn.meaning import with_meaning
 from bot.learn.ridge import MOST_EXAMPLES
 from bot.learning.models import Models
 from bot.runtime.context import Context
@@ -33,7 +35,8 @@ async def learn_from_history(ctx: Context) -> None:
 async def suggested_labels(ctx: Context, issue: Issue) -> list[str]:
     if not (labeller := (await labellers.of(ctx)).model):
         return []
-    names = labeller.suggest(features_of(issue.title, issue.body), issue.label_names)
+    features = await asyncio.to_thread(with_meaning, features_of(issue.title, issue.body))
+    names = labeller.suggest(features, issue.label_names)
     return [name for name in names if matches(name, ctx.config.learn_labels)]
 
 

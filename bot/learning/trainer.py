@@ -11,6 +11,7 @@ from bot.classify.result import WORKFLOWS, Evidence
 from bot.learn.adaptation import Adaptation, Case, learn_adaptation
 from bot.learn.features import features_of
 from bot.learn.labeller import Labeller, learn_labels
+from bot.learn.meaning import features_with_meaning
 from bot.learn.packing import pack
 from bot.text.reading import read_issue
 
@@ -27,7 +28,7 @@ def _types(job: dict[str, Any]) -> tuple[Adaptation | None, dict[str, Any]]:
 
 
 def _labels(job: dict[str, Any]) -> tuple[Labeller | None, dict[str, Any]]:
-    examples = [features_of(issue["title"], issue["body"]) for issue in job["issues"]]
+    examples = list(features_with_meaning(((issue["title"], issue["body"]) for issue in job["issues"]), threads=1))
     labeller, quality = learn_labels(examples, [issue["labels"] for issue in job["issues"]], job["patterns"])
     return labeller, {"patterns": job["patterns"], "labels": [asdict(label) for label in quality]}
 

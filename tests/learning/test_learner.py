@@ -1,5 +1,7 @@
 import json
 import random
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -10,8 +12,11 @@ from hypothesis import strategies as st
 from bot.cli.main import main
 from bot.learn import choice
 from bot.learn.adaptation import Adaptation, Case, learn_adaptation
+from bot.learn.encoder import encoder
 from bot.learn.features import features_of
+from bot.learn.intent import KINDS as INTENTS
 from bot.learn.labeller import matches
+from bot.learn.meaning import with_meaning
 from bot.learn.packing import pack, unpack
 from bot.learn.ridge import PENALTY, fit
 
@@ -101,7 +106,35 @@ def test_only_the_star_is_special_in_a_pattern():
 
 @given(st.text(), st.text(st.characters(exclude_characters="\r\ufeff")))
 def test_any_text_is_read_the_same_however_it_was_saved(title, body):
-    plain, windows = features_of(title, body), features_of(title, "\ufeff" + body.replace("\n", "\r\n"))
+    saved = (body, "\ufeff" + body.replace("\n", "\r\n"))
+    plain, windows = (with_meaning(features_of(title, text)) for text in saved)
 
     assert np.array_equal(plain.terms, windows.terms)
+    assert np.array_equal(plain.traits, windows.traits)
     assert np.isfinite(fit([plain, windows], np.eye(2))[1]).all()
+
+
+@pytest.mark.parametrize(
+    ("title", "kind"),
+    [
+        ("The window goes blank after waking from sleep", "report"),
+        ("It would be lovely to sort albums by year", "wish"),
+        ("Where are the thumbnails kept?", "question"),
+    ],
+)
+def test_the_encoder_tells_what_an_issue_is_after(title, kind):
+    assert INTENTS[encoder().encode(title)[: len(INTENTS)].argmax()] == kind
+
+
+def test_half_an_emoji_is_read(learn, rows):
+    result = learn(rows(KINDS * 3), [{"title": "Crash \ud83d", "body": "\udc00"}])
+    assert json.loads(result.stdout)["label"] in KINDS
+
+
+def test_the_encoder_is_loaded_only_when_used_and_leaves_no_telemetry_behind(tmp_path):
+    program = (
+        "import sys, bot.app; assert 'onnxruntime' not in sys.modules; "
+        "from bot.learn.encoder import encoder; encoder().encode('Hello')"
+    )
+    subprocess.run([sys.executable, "-c", program], env={"HOME": str(tmp_path), "TMPDIR": str(tmp_path)}, check=True)
+    assert list(tmp_path.iterdir()) == []

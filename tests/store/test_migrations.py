@@ -25,19 +25,20 @@ def test_a_database_from_a_newer_release_is_refused(tmp_path):
     engine.dispose()
 
 
-def test_an_upgrade_forgets_models_of_other_features_and_keeps_the_rest(tmp_path):
+@pytest.mark.parametrize(("version", "kept"), [("0001", []), ("0002", ["types"])])
+def test_an_upgrade_forgets_models_of_other_features_and_keeps_the_rest(tmp_path, version, kept):
     engine = create_engine(f"sqlite:///{tmp_path}/triagist.db")
     migrate(engine)
     facts = {"full_name": "acme/shop", "private": False, "archived": False, "default_branch": "main", "html_url": ""}
     with engine.begin() as db:
         repo = repositories.save(db, 1, installation_id=1, **facts)
-        learning.save_model(db, repo.id, "types", {}, b"arrays")
-        assert learning.load_model(db, repo.id, "types", 0)
-        db.exec_driver_sql("UPDATE alembic_version SET version_num = '0001'")
+        for kind in ("types", "labels"):
+            learning.save_model(db, repo.id, kind, {}, b"arrays")
+        db.exec_driver_sql("UPDATE alembic_version SET version_num = ?", (version,))
 
     migrate(engine)
 
     with engine.connect() as db:
-        assert learning.load_model(db, repo.id, "types", 0) is None
+        assert [kind for kind in ("types", "labels") if learning.load_model(db, repo.id, kind, 0)] == kept
         assert repositories.get(db, repo.id) == repo
     engine.dispose()

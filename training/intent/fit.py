@@ -1,7 +1,7 @@
 """Fit bot/learn/intent.tsv: `python -m training.intent.fit ISSUES.jsonl`
 
-The kinds are learned from the model-written examples beside this file, each a line of `title | body`. The last score
-is learned from ISSUES, lines of {project, title, body, rule}: those whose rule is `bug` or `feature-or-refactor`.
+The kinds are learned from the model-written examples. The last score is learned from ISSUES, lines of
+{project, title, body, rule}: those whose rule is `bug` or `feature-or-refactor`.
 """
 
 import json
@@ -15,26 +15,21 @@ from sklearn.linear_model import Ridge
 from sklearn.preprocessing import MultiLabelBinarizer, normalize
 
 from bot.learn.intent import KINDS, PARTS, TABLE_FILE, wording
-from bot.text.reading import Reading, read_issue
+from bot.text.reading import read_issue
+from training.intent.rows import written
 
-EXAMPLES = Path(__file__).with_name("examples")
 FAULT_OR_CHANGE = {"bug": 1.0, "feature-or-refactor": -1.0}
-SOURCES_NEEDED = 3  # projects or written examples that use a term, so that the table remembers no real issue
+SOURCES_NEEDED = 6  # projects or written examples that use a term, so that the table remembers no real issue
 PENALTY = 10
 KIND_SPREAD, FAULT_SPREAD = 0.09, 0.3  # of the scores on real issues, which sets their say among the learner's traits
 
 
 def fitted_table(issues: list[dict[str, str]]) -> str:
-    written = [
-        (kind, line.partition(" | "))
-        for kind in KINDS
-        for line in (EXAMPLES / f"{kind}.txt").read_text(encoding="utf-8").splitlines()
-    ]
+    kinds, examples = zip(*written(), strict=True)
     real = [issue for issue in issues if issue["rule"] in FAULT_OR_CHANGE]
-    readings = [Reading(title, body, "") for _, (title, _, body) in written]
-    readings += [read_issue(issue["title"], issue["body"]) for issue in real]
+    readings = [*examples, *(read_issue(issue["title"], issue["body"]) for issue in real)]
     wordings = [wording(reading) for reading in readings]
-    rarity = _rarities(wordings, [*range(len(written)), *(issue["project"] for issue in real)])
+    rarity = _rarities(wordings, [*range(len(examples)), *(issue["project"] for issue in real)])
     binarizer = MultiLabelBinarizer(classes=list(rarity), sparse_output=True)
     title, prose = (
         normalize(binarizer.fit_transform([one[part] & rarity.keys() for one in wordings])) for part in PARTS
@@ -48,11 +43,11 @@ def fitted_table(issues: list[dict[str, str]]) -> str:
         centred = np.array(targets) - np.mean(targets, axis=0)
         model = Ridge(PENALTY, fit_intercept=False).fit(present[rows] @ to_parts, centred)
         found = to_parts @ np.atleast_2d(model.coef_).T
-        return np.asarray(found * spread / (present[len(written) :] @ found).std(axis=0).mean())
+        return np.asarray(found * spread / (present[len(examples) :] @ found).std(axis=0).mean())
 
-    kinds = weights(slice(len(written)), [[kind == one for one in KINDS] for kind, _ in written], KIND_SPREAD)
-    faults = weights(slice(len(written), None), [[FAULT_OR_CHANGE[issue["rule"]]] for issue in real], FAULT_SPREAD)
-    thousandths = np.rint(np.hstack(np.split(np.hstack([kinds, faults]), len(PARTS))) * 1000).astype(int)
+    by_kind = weights(slice(len(examples)), [[kind == one for one in KINDS] for kind in kinds], KIND_SPREAD)
+    faults = weights(slice(len(examples), None), [[FAULT_OR_CHANGE[issue["rule"]]] for issue in real], FAULT_SPREAD)
+    thousandths = np.rint(np.hstack(np.split(np.hstack([by_kind, faults]), len(PARTS))) * 1000).astype(int)
     return "".join("\t".join([term, *map(str, row)]) + "\n" for term, row in zip(rarity, thousandths, strict=True))
 
 

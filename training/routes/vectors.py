@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch  # type: ignore[import-not-found]
-from transformers import AutoModel, AutoTokenizer  # type: ignore[import-not-found]
+import torch
+from transformers import AutoModel, AutoTokenizer
 
 from bot.route.signals import form
 from training.routes.rows import VECTORS, common_words, lexicon

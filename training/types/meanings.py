@@ -1,6 +1,6 @@
 """Rebuild meanings.npz, the word vectors: `python -m training.types.meanings ISSUES.jsonl...`
 
-Unlike retraining, it needs onnxruntime, tokenizers<0.23 and huggingface-hub, and downloads all-MiniLM-L6-v2.
+Unlike retraining, it downloads all-MiniLM-L6-v2.
 """
 
 import sys
@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime  # type: ignore[import-not-found]
 from huggingface_hub import hf_hub_download
-from tokenizers import Tokenizer  # type: ignore[import-not-found]
+from tokenizers import Tokenizer
 
+from bot.learn.encoder import network
 from training.routes.rows import common_words
 from training.types.rows import MEANINGS
 
@@ -22,11 +22,9 @@ DIMENSIONS = 96
 
 def embed(words: list[str]) -> Any:
     tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
-    tokenizer.no_padding()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    model = onnxruntime.InferenceSession(hf_hub_download(MODEL, "onnx/model.onnx"), options)
-    pieces = {word: tokenizer.encode(word).ids for word in words}
+    tokenizer.padding = None
+    encode, model = tokenizer.compile().encode, network(Path(hf_hub_download(MODEL, "onnx/model.onnx")))
+    pieces = {word: encode(word).ids for word in words}
     vectors: dict[str, Any] = {}
     for _, group in groupby(sorted(words, key=lambda word: len(pieces[word])), lambda word: len(pieces[word])):
         batch = list(group)
