@@ -1,10 +1,8 @@
-"""Score the extractor on labelled notes: `python benchmarks/extract_quality.py [--show] benchmarks/notes/held-out.txt`.
+"""Score the extractor on labelled notes: `python benchmarks/extract_quality.py [--show] benchmarks/notes/unseen.txt`.
 
-A line that starts with `%%%%` opens a note. `[[R|words]]` marks an item as RECOMMENDED, D as DEFAULT and A as
-ALTERNATIVE. An item with a small letter is optional, and counts neither way.
+training/notes/marked.py describes the format.
 """
 
-import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -14,8 +12,8 @@ from statistics import mean
 from bot.extract.grammar import stems
 from bot.extract.notes import extract_issues
 from bot.extract.proposal import Proposal
+from training.notes.marked import Note, marked_notes
 
-ITEM = re.compile(r"\[\[([RDArda])\|(.+?)\]\]", re.DOTALL)
 LONGEST_SURPLUS = 30  # words; a whole paragraph is no match for one clause of it
 
 
@@ -24,10 +22,10 @@ def overlap(quote: str, proposal: Proposal) -> float:
     return len(wanted & given) / len(wanted) if len(given) <= len(wanted) + LONGEST_SURPLUS else 0
 
 
-def outcomes(note: str) -> Iterator[tuple[str, str, str]]:
+def outcomes(note: Note) -> Iterator[tuple[str, str, str]]:
     """The label's tag and the proposal's, "-" for none, and the words to show."""
-    proposals = list(extract_issues(ITEM.sub(r"\2", note)).proposals)
-    for tag, quote in sorted(ITEM.findall(note), key=lambda item: item[0].islower()):
+    proposals = list(extract_issues(note.text).proposals)
+    for tag, quote in sorted(note.items, key=lambda item: item[0].islower()):
         matches = [each for each in proposals if overlap(quote, each) >= 0.5]
         if matches:
             best = max(matches, key=lambda each: overlap(quote, each))
@@ -40,12 +38,11 @@ def outcomes(note: str) -> Iterator[tuple[str, str, str]]:
 
 
 def main(arguments: list[str]) -> None:
-    text = "".join(Path(path).read_text(encoding="utf-8") for path in arguments if path != "--show")
     pairs: Counter[str] = Counter()
     quiet = []
-    for note in re.split(r"(?m)^%%%%.*\n", text)[1:]:
+    for note in marked_notes(Path(path) for path in arguments if path != "--show"):
         results = list(outcomes(note))
-        if not ITEM.search(note):
+        if not note.items:
             quiet.append(not results)
         for wanted, given, words in results:
             pairs[wanted + given] += 1

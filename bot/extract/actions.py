@@ -26,7 +26,7 @@ from bot.extract.tagging import tagged
 from bot.extract.talk import CHATTER, TO_THE_READER, doubt_in, instructs, is_a_title, is_chatter
 from bot.extract.titles import title_from, with_topic
 from bot.extract.verbs import NOUN_LIKE, base_form, is_verb, is_work_verb
-from bot.text.sentences import sentences
+from bot.text.sentences import mask_code, sentences
 
 LISTED = Setting(Strength.FAINT, listed=True)
 _BY_MARKER = {
@@ -45,6 +45,7 @@ _AUTHORS_PLAN = re.compile(
     r"\b(?:plan\w*|intend\w*|hop(?:e|ing)|would like|we should|still need|agreed)\b", re.IGNORECASE
 )
 _UNMISTAKABLE = re.compile(r"(?i:to-?do|fixme|action|follow)|\bAI[:(]")
+_MARKED_ASIDE = re.compile(r"[(\[]((?:TODO|FIXME):[^()\[\]]+)")
 _MAY_BE_WORK = re.compile(r"\S\S (?:\S )*\S\S")  # two words at least
 _REMEDY = re.compile(r"(?:[,;]| ->?) (?:so |please )?([a-z]+) (?:[a-z]+ing )?(?:it|them)\b")
 
@@ -83,6 +84,8 @@ def read_sentence(sentence: str, setting: Setting) -> list[Action]:
     actions = actions or list(reading.cued())
     if all(action.is_complaint for action in actions):
         actions = reading.remedied() or actions or reading.listed() or reading.described()
+    if not actions and setting.is_notes and (aside := _MARKED_ASIDE.search(mask_code(sentence))):
+        return read_sentence(sentence[slice(*aside.span(1))], setting)
     if (
         marked.marker
         or setting.tentative

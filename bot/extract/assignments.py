@@ -6,11 +6,11 @@ from bot.extract import phrasing
 from bot.extract.grammar import PROPER_NAMES
 from bot.extract.markers import PEOPLE, is_person
 from bot.extract.setting import Setting
-from bot.extract.verbs import HUMAN, is_past, is_verb, is_work_verb
+from bot.extract.verbs import HUMAN, IDLE, is_past, is_verb, is_work_verb
 
 _ASSIGNED = re.compile(
     rf"(?:^|(?<=[,;:.-] )|(?<=\band ))\[?({PEOPLE}|^[a-z][\w-]+(?= to )|[Ss]omeone|[Ee]veryone"
-    rf"|(?:[Tt]he )?\w+ team)\]? (to|will"
+    rf"|(?:[Tt]he )?\w+ team)\]? (?:still |also )?(to|will"
     r"|(?:is|are) going to|is to|should|needs to|can you|please|(?:plans|wants|intends|hopes|would like|is planning) to"
     r"|is planning on) "
 )
@@ -53,5 +53,7 @@ def _is_assignment(setting: Setting, who: str, link: str, verb: str, before: str
         return is_verb(verb)
     if link == "will" and setting.listed and setting.confidence == "RECOMMENDED":
         return is_verb(verb)
+    if setting.lenient and verb.isalpha():
+        return verb not in IDLE and who.lower() not in PROPER_NAMES
     is_group = _GROUP.search(who) or (link == "should" and who.endswith("s"))
     return verb in HUMAN and who.lower() not in PROPER_NAMES and not is_group

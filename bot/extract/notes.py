@@ -11,11 +11,13 @@ from bot.extract.actions import read_sentence
 from bot.extract.context import OWN_BULLET, is_withdrawn, merged
 from bot.extract.grammar import is_command
 from bot.extract.headings import is_label, section_kind
+from bot.extract.judge import Reader, judged
 from bot.extract.labels import labels_for, stated_priority, usual_priority
 from bot.extract.markers import is_closed, is_person, is_topic, unmark
 from bot.extract.pronouns import dangles, is_vague, resolved
 from bot.extract.proposal import Action, Extraction, Proposal, Strength
 from bot.extract.sections import Place, entry_setting, places, work_cell
+from bot.extract.sentence_model import Spot
 from bot.extract.setting import Setting
 from bot.text.blocks import Block, parse_blocks
 from bot.text.sentences import sentences
@@ -52,14 +54,14 @@ _FINISHED = re.compile(
 )
 
 
-def extract_issues(markdown: str, limit: int = USUAL_LIMIT, title: str = "") -> Extraction:
+def extract_issues(markdown: str, limit: int = USUAL_LIMIT, title: str = "", reader: Reader = judged) -> Extraction:
     """The first `limit` proposals, in the note's order. `title` may tell what an "it" or a "this" stands for."""
     check_length(len(markdown))
     if sum(map(markdown.count, "\n*_~`>|[<&")) > MOST_MARKUP:  # Each of these costs the parser memory.
         raise UserError(f"The note has more than {MOST_MARKUP:,} line ends and Markdown signs. Give it in parts.")
     blocks = parse_blocks(markdown)
     title = "" if _NOTES_TITLE.search(title) or section_kind(title) else title
-    proposals = _distinct(_proposals(blocks, limit * 2, title), limit + 1)
+    proposals = _distinct(_proposals(blocks, limit * 2, title, reader), limit + 1)
     return Extraction(tuple(proposals[:limit]), len(blocks), has_more=len(proposals) > limit)
 
 
@@ -85,7 +87,7 @@ def looks_like_notes(title: str, body: str | None) -> bool:
     return extract_issues("\n\n".join(glances), limit=1).has_more
 
 
-def _proposals(blocks: Sequence[Block], most: int, title: str) -> Iterator[Proposal]:
+def _proposals(blocks: Sequence[Block], most: int, title: str, reader: Reader) -> Iterator[Proposal]:
     children: dict[int | None, list[Block]] = {}
     for block in blocks:
         children.setdefault(block.parent, []).append(block)
@@ -113,9 +115,11 @@ def _proposals(blocks: Sequence[Block], most: int, title: str) -> Iterator[Propo
         if not (details or place.setting.listed or " " in block.text):
             continue
         setting = _setting(block, place.setting, details, block.parent in proposed)
-        key = (block.text, block.kind, place, setting)
+        above = block.parent if block.parent is not None else block.lead_in
+        lead = "" if above is None else blocks[above].text
+        key = (block.text, block.kind, block.headings, lead, place, setting)
         if (actions := read.get(key)) is None or block.kind == "row":
-            actions = read[key] = list(_actions(block, place, setting, most))
+            actions = read[key] = list(_actions(block, place, setting, most, lead, reader))
         if block.kind == "paragraph" and block.headings == section_of_last:
             actions = [each for each in actions if each[0].confidence == "RECOMMENDED" or not dangles(each[0].name)]
         if actions and any(is_withdrawn(detail.text) for detail in details if detail.ticked is None):
@@ -159,7 +163,9 @@ def _setting(block: Block, setting: Setting, details: list[Block], under_a_propo
     return setting
 
 
-def _actions(block: Block, place: Place, setting: Setting, most: int) -> Iterator[tuple[Action, str]]:
+def _actions(
+    block: Block, place: Place, setting: Setting, most: int, lead: str, reader: Reader
+) -> Iterator[tuple[Action, str]]:
     text = block.text
     if block.kind == "row":
         if any(_FINISHED.match(cell) for _, cell in block.cells if cell.count(" ") < 4):
@@ -170,7 +176,6 @@ def _actions(block: Block, place: Place, setting: Setting, most: int) -> Iterato
     if len(said) > 2:
         said = [sentence for _, sentence in dict.fromkeys(pairwise(["", *said]))]  # A repeated passage says no more.
     found: list[tuple[int, Action]] = []
-    read_once = cache(read_sentence) if len(said) > 20 else read_sentence
     is_one_entry = block.kind != "paragraph" and (setting.listed or len(said) < 3)
     later = setting._replace(listed=False) if setting.listed else setting
     label = unmark(said[0][:80]).topic if said and block.kind == "item" else None
@@ -185,7 +190,7 @@ def _actions(block: Block, place: Place, setting: Setting, most: int) -> Iterato
             continue
         is_entry = number == 0 or (block.kind == "paragraph" and not said[number - 1].endswith((".", "?", "!")))
         is_entry |= OWN_BULLET.match(sentence) is not None
-        for action in read_once(sentence, setting if is_entry else later):
+        for action in reader(Spot(sentence, number, setting if is_entry else later, place.kind, block, lead)):
             about = "" if topic == action.owner else topic
             standalone = resolved(action, said[number - 1] if number else "", about, not setting.listed)
             is_remedy = found and found[-1][1].is_complaint and not dangles(standalone.name)

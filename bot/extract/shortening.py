@@ -10,6 +10,7 @@ from bot.extract.tagging import Tagged, tagged
 LONGEST_NAME = 100
 COMFORTABLE = 84
 _SHORTEST = 30
+_ENOUGH = 50  # A shorter name seldom says what is wanted without its purpose.
 _NO_CUT = 10
 _TAKES_AN_INFINITIVE = word_list("takes_an_infinitive")
 _NEEDS_MORE = word_list("needs_more")
@@ -64,7 +65,7 @@ def shortened(name: str, room: int = LONGEST_NAME) -> str:
     # Before ", and" the clause has ended, whatever the tagger made of it.
     whole = ((rank, end) for rank, end in fitting if said.tags.startswith(",CV", end) or is_whole(said, end))
     rank, end = next(whole, (_NO_CUT, 0))
-    if rank and len(name) <= room:
+    if len(name) <= room and (rank or len(said.between(0, end)) < _ENOUGH):
         return name
     if rank > 2 and (frame := _FRAME.match(name)):
         return shortened(name[frame.end() :], room)

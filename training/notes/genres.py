@@ -16,6 +16,7 @@ from sklearn.linear_model import LogisticRegression
 from bot.extract import data
 from bot.extract.genres import GENRES, SCALE, terms
 from bot.text.blocks import parse_blocks
+from training.notes.marked import marked_notes
 
 WRITTEN = Path(__file__).parents[2] / "benchmarks" / "notes"
 FEWEST_SOURCES = 8  # so that only common words are kept
@@ -69,11 +70,10 @@ def _from_issues(issues: list[dict[str, Any]]) -> Iterator[Example]:
 
 def _written() -> Iterator[Example]:
     """Meetings and post-mortems are in no other source, so these few weigh much, whole and by section."""
-    for path in sorted(WRITTEN.glob("batch-*.txt")):
-        for number, note in enumerate(re.split(r"(?m)^%%%%.*\n", path.read_text(encoding="utf-8"))):
-            for text in dict.fromkeys([note, *re.split(r"(?m)^(?=#)", note)]):
-                if "[[" in text:
-                    yield "notes", f"{path.name} {number}", re.sub(r"\[\[\w\||\]\]", "", text), 8.0
+    for number, note in enumerate(marked_notes(sorted(WRITTEN.glob("batch-*.txt")))):
+        for text in dict.fromkeys([note.text, *re.split(r"(?m)^(?=#)", note.text)]):
+            if any(words in text for _, words in note.items):
+                yield "notes", f"written {number}", text, 8.0
 
 
 if __name__ == "__main__":
