@@ -10,7 +10,7 @@ from bot.extract.setting import Setting
 Reader = Callable[[Spot], list[Action]]
 
 # Log-odds, chosen by cross-validation. The first is of the sentence alone, and saves the time of reading it twice.
-WORTH_REREADING, POSSIBLE, LIKELY, LIKELY_IN_A_MANUAL = -3.0, -1.8, -1.0, 0.0
+WORTH_REREADING, POSSIBLE, LIKELY, LIKELY_IN_A_MANUAL = -3.5, -1.8, -1.2, -0.5
 _MANUALS = ("manual", "reference")
 _NEVER_REREAD = ("history", "instructions")
 _OPEN_MINDED = Setting(Strength.FAINT, faults=True, lenient=True)

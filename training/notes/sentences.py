@@ -20,11 +20,11 @@ from bot.extract.sentence_model import SCALE, Spot, action_terms, sentence_terms
 from training.notes.marked import Note, marked_notes
 
 EXAMPLES = Path(__file__).with_name("examples")
-FEWEST_SOURCES = 6  # so that only common terms are kept
+FEWEST_SOURCES = 10  # so that only common terms are kept
 C = 0.07
 SAY = {"<rule>": 1.5, "<place>": 1.5, "<heading>": 0.8, "<lead>": 0.5}  # the higher, the less a weight is held back
 WRITTEN_STYLE = 0.5  # the say of a second weight for each term, which only written notes have and which is dropped
-SMALLEST_WEIGHT = 2
+SMALLEST_WEIGHT = 4
 
 
 @click.command()
