@@ -9,6 +9,7 @@ from typing import Any
 from bot.classify.classifier import classify
 from bot.classify.result import WORKFLOWS, Evidence
 from bot.learn.adaptation import Adaptation, Case, learn_adaptation
+from bot.learn.encoder import encoder
 from bot.learn.features import features_of
 from bot.learn.labeller import Labeller, learn_labels
 from bot.learn.meaning import features_with_meaning
@@ -29,6 +30,7 @@ def _types(job: dict[str, Any]) -> tuple[Adaptation | None, dict[str, Any]]:
 
 def _labels(job: dict[str, Any]) -> tuple[Labeller | None, dict[str, Any]]:
     examples = list(features_with_meaning(((issue["title"], issue["body"]) for issue in job["issues"]), threads=1))
+    encoder.cache_clear()  # The fit needs the room.
     labeller, quality = learn_labels(examples, [issue["labels"] for issue in job["issues"]], job["patterns"])
     return labeller, {"patterns": job["patterns"], "labels": [asdict(label) for label in quality]}
 
