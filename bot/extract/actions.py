@@ -1,4 +1,4 @@
-"""The work in one block's text."""
+"""The work in one sentence, by the rules."""
 
 import re
 from collections.abc import Iterator

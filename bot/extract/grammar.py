@@ -48,7 +48,9 @@ _OPENING_ADVERBS = re.compile(
     r"(?:(?:also|and|or|ideally|maybe|perhaps|probably|currently|right now|now|today|eventually|additionally|similarly"
     r"|likewise|alternatively|however|still|yes|"
     r"in general|first|second|third|in the future|going forward|unfortunately|notably|finally|oh|btw|plus"
-    r"|at the moment|for example|generally|basically|so|of course|i think|again),? )+",
+    r"|at the moment|for example|generally|basically|so|of course|i think|again|but|then|thus|hence|therefore|instead"
+    r"|otherwise|furthermore|moreover|hopefully|obviously|minimally|well(?=,)|i\.e\.|in the end|in most cases"
+    r"|according to [^,]{1,60}(?=,)|(?:it )?(?:looks|seems|sounds) like),? )+",
     re.IGNORECASE,
 )
 _CLOSING_ADVERBS = re.compile(

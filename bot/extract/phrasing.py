@@ -28,7 +28,7 @@ _LEADING_ADVERBS = re.compile(f"^{ADVERBS}")
 _PREAMBLE = re.compile(
     rf"{ADVERBS}(?:(?:try (?:to|and)|attempt to|go ahead and|make sure (?:to|we)|be sure to|remember to|(?:don't"
     r"|do not) forget to|help(?: me| us)?(?: to)?"
-    r"|(?:start|begin|continue|proceed|look|aim|plan|want|need|have|like|wish|hope|decide|work|find time"
+    r"|(?:start|begin|continue|proceed|look|aim|endeavou?r|plan|want|need|have|like|wish|hope|decide|work|find time"
     r"|take some time) to"
     rf"|do (?:a better job|better|more) (?:of|at|to)|take (?:(?:an? |the )?(?:action|ai) )?to) {ADVERBS})*",
     re.IGNORECASE,
@@ -306,8 +306,11 @@ def joined(verb: str, thing: str, preposition: str, place: str) -> str:
 
 
 def from_entry(entry: str, verb: str = "add") -> str | None:
-    """An entry in a list of work that is neither a command nor a statement."""
-    first = entry.partition(" ")[0]
-    if verb == "add" and first.lower().endswith("ing"):
+    """An entry in a list of work that is neither a plain command nor a statement."""
+    first, _, rest = entry.lower().partition(" ")
+    if verb == "add" and first.endswith("ing"):
         return from_gerund(entry) or from_noun_phrase(entry, verb)
+    is_surely_a_verb = is_verb(first) and first not in NOUN_LIKE and usual_tags(first)[:1] == "V"
+    if verb == "add" and is_surely_a_verb and not rest.startswith("of "):
+        return from_verb_phrase(entry) or from_noun_phrase(entry, verb)
     return from_noun_phrase(entry, verb)

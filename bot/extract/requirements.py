@@ -19,6 +19,7 @@ USERS = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_SUBJECT = 56
+_NO_SUBJECT = re.compile(r"^(?:we|I|us|that) |^\* |^only$| (?:we|I)$| if ")  # The clause was cut in the wrong place.
 _EXPECTATION = re.compile(
     r"(?:be (?:\w+ly |quite |pretty |much |very |more |a lot )?(?:fine|ok|okay|enough|sufficient|simple|trivial"
     r"|straightforward|doable|ready|done|out|safe|good|back"
@@ -41,7 +42,7 @@ def from_requirement(subject: str, predicate: str) -> str | None:
     if len(subject) > _LONGEST_SUBJECT:  # What it should do matters more than which ones.
         subject = re.split(r" (?:that|which|who|within|in|on|for|from|with) ", subject)[0]
     subject = mid_sentence(subject)
-    if _EXPECTATION.match(predicate) or not predicate:
+    if _EXPECTATION.match(predicate) or not predicate or _NO_SUBJECT.search(subject):
         return None
     verb, _, rest = predicate.partition(" ")
     if verb in ("not", "never"):

@@ -71,6 +71,7 @@ _REMARK = re.compile(
     r"[;!?.](?: |$)|: | [-–—=]+>? |—|,? (?:because|since|which|so|e\.g\.|i\.e\.|for example) "
     r"|, (?:see|like|probably|maybe|(?:and )?(?:it|this|that|we|i|you|there))\b"
 )
+_SYMPTOM = re.compile(r", but ((?:the|there|no) .{20,})")  # What comes before it says what works.
 _ABOUT = re.compile(r"(?:comment on|look (?:into|at)|follow up on|reply to|respond to|report on) ", re.IGNORECASE)
 _ANNOUNCED = re.compile(r" (?:the following|(?:a few|\w+) things)$")
 _UNFINISHED = re.compile(r"\b(?:between|either)\b(?!.* (?:and|or) |.*s$)")
@@ -126,6 +127,8 @@ def _framed(report: str) -> str:
     if len(REPORTED + report) <= COMFORTABLE and tagged(report).tags[:1] not in "SIF":
         return REPORTED + report
     room = LONGEST_NAME - len("fix: ")
+    if len(report) > room and (symptom := _SYMPTOM.search(report)):
+        return _framed(symptom[1])
     return "fix: " + (report if len(report) <= room else _without_loose_ends(shortened(report, room)))
 
 

@@ -17,6 +17,12 @@ def names(note, **options):
     ("note", "name"),
     [
         ("Add a cache, the API is slow", "Add a cache"),
+        ("Furthermore the old importer should be deleted.", "Delete the old importer"),
+        ("Keys expire after a year (TODO: document how to renew a key).", "Document how to renew a key"),
+        (
+            "Edit the project templates to have strict mode switched on in the configuration of every new project",
+            "Edit the project templates to have strict mode switched on in the configuration of every new project",
+        ),
         ("We need a sitemap, ideally a generated one.", "Add a sitemap"),
         ("Investigate why the autoscaler didn't kick in.", "Investigate why the autoscaler didn't kick in"),
         ("AI: ping legal re: the licence", "Ping legal about the licence"),
