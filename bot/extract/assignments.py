@@ -6,7 +6,7 @@ from bot.extract import phrasing
 from bot.extract.grammar import PROPER_NAMES
 from bot.extract.markers import PEOPLE, is_person
 from bot.extract.setting import Setting
-from bot.extract.verbs import HUMAN, IDLE, is_past, is_verb, is_work_verb
+from bot.extract.verbs import HUMAN, is_past, is_verb, is_work_verb
 
 _ASSIGNED = re.compile(
     rf"(?:^|(?<=[,;:.-] )|(?<=\band ))\[?({PEOPLE}|^[a-z][\w-]+(?= to )|[Ss]omeone|[Ee]veryone"
@@ -53,7 +53,5 @@ def _is_assignment(setting: Setting, who: str, link: str, verb: str, before: str
         return is_verb(verb)
     if link == "will" and setting.listed and setting.confidence == "RECOMMENDED":
         return is_verb(verb)
-    if setting.lenient and verb.isalpha():
-        return verb not in IDLE and who.lower() not in PROPER_NAMES
     is_group = _GROUP.search(who) or (link == "should" and who.endswith("s"))
     return verb in HUMAN and who.lower() not in PROPER_NAMES and not is_group

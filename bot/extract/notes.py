@@ -1,22 +1,21 @@
 """A note becomes proposals."""
 
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 
 from bot.errors import UserError
 from bot.extract.actions import read_sentence
-from bot.extract.context import is_withdrawn
+from bot.extract.context import OWN_BULLET, is_withdrawn, merged
 from bot.extract.grammar import is_command
-from bot.extract.headings import section_kind
-from bot.extract.judge import Reader, judged
+from bot.extract.headings import is_label, section_kind
 from bot.extract.labels import labels_for, stated_priority, usual_priority
-from bot.extract.markers import is_closed, is_person, unmark
-from bot.extract.passages import actions_in
-from bot.extract.pronouns import dangles
+from bot.extract.markers import is_closed, is_person, is_topic, unmark
+from bot.extract.pronouns import dangles, is_vague, resolved
 from bot.extract.proposal import Action, Extraction, Proposal, Strength
-from bot.extract.sections import Place, places
+from bot.extract.sections import Place, entry_setting, places, work_cell
 from bot.extract.setting import Setting
 from bot.text.blocks import Block, parse_blocks
 from bot.text.sentences import sentences
@@ -46,16 +45,21 @@ _REMARK = re.compile(r"[.!] ((?:This|It|That)(?:['’]s| is| one)[^.]*|[^.]{1,24
 _OUTLOOK = re.compile(r"\b(?:would|could|should|planned|currently|yet)\b")
 _PLANNED = Setting(Strength.STATED, listed=True, reason="A heading among plans")
 _OWNER_COLUMN = re.compile(r"owner|who|assign|responsible|dri", re.IGNORECASE)
+_FINISHED = re.compile(
+    r"\W*(?:done|complete[d]?|fixed|closed|resolved|shipped|merged|rejected|dropped|cancell?ed|won'?t ?(?:fix|do))\b|✅"
+    r"|✔|✓",
+    re.IGNORECASE,
+)
 
 
-def extract_issues(markdown: str, limit: int = USUAL_LIMIT, title: str = "", reader: Reader = judged) -> Extraction:
+def extract_issues(markdown: str, limit: int = USUAL_LIMIT, title: str = "") -> Extraction:
     """The first `limit` proposals, in the note's order. `title` may tell what an "it" or a "this" stands for."""
     check_length(len(markdown))
     if sum(map(markdown.count, "\n*_~`>|[<&")) > MOST_MARKUP:  # Each of these costs the parser memory.
         raise UserError(f"The note has more than {MOST_MARKUP:,} line ends and Markdown signs. Give it in parts.")
     blocks = parse_blocks(markdown)
     title = "" if _NOTES_TITLE.search(title) or section_kind(title) else title
-    proposals = _distinct(_proposals(blocks, limit * 2, title, reader), limit + 1)
+    proposals = _distinct(_proposals(blocks, limit * 2, title), limit + 1)
     return Extraction(tuple(proposals[:limit]), len(blocks), has_more=len(proposals) > limit)
 
 
@@ -81,7 +85,7 @@ def looks_like_notes(title: str, body: str | None) -> bool:
     return extract_issues("\n\n".join(glances), limit=1).has_more
 
 
-def _proposals(blocks: Sequence[Block], most: int, title: str, reader: Reader) -> Iterator[Proposal]:
+def _proposals(blocks: Sequence[Block], most: int, title: str) -> Iterator[Proposal]:
     children: dict[int | None, list[Block]] = {}
     for block in blocks:
         children.setdefault(block.parent, []).append(block)
@@ -90,7 +94,7 @@ def _proposals(blocks: Sequence[Block], most: int, title: str, reader: Reader) -
     proposed: set[int] = set()
     given: set[tuple[Action, str | None]] = set()
     section_of_last: tuple[str, ...] | None = None
-    read: dict[Hashable, list[tuple[Action, str]]] = {}  # Templates and logs repeat their lines.
+    read: dict[tuple[str, str, Place, Setting], list[tuple[Action, str]]] = {}  # Templates and logs repeat their lines.
     planned = cache(_planned)
     pending: list[tuple[Action, Block, Place, str]] = []  # a heading's own, which gives way to any in its section
     for index, (block, place) in enumerate(zip(blocks, places(blocks, title), strict=True)):
@@ -109,11 +113,9 @@ def _proposals(blocks: Sequence[Block], most: int, title: str, reader: Reader) -
         if not (details or place.setting.listed or " " in block.text):
             continue
         setting = _setting(block, place.setting, details, block.parent in proposed)
-        above = block.parent if block.parent is not None else block.lead_in
-        lead = "" if above is None else blocks[above].text
-        key = (block.text, block.kind, block.headings, lead, place, setting)
+        key = (block.text, block.kind, place, setting)
         if (actions := read.get(key)) is None or block.kind == "row":
-            actions = read[key] = list(actions_in(block, place, setting, most, lead, reader))
+            actions = read[key] = list(_actions(block, place, setting, most))
         if block.kind == "paragraph" and block.headings == section_of_last:
             actions = [each for each in actions if each[0].confidence == "RECOMMENDED" or not dangles(each[0].name)]
         if actions and any(is_withdrawn(detail.text) for detail in details if detail.ticked is None):
@@ -155,6 +157,68 @@ def _setting(block: Block, setting: Setting, details: list[Block], under_a_propo
     if block.kind == "item" and not setting.listed and _HAS_ISSUE.search(block.text[-40:]):
         return setting._replace(commands=False)  # The title of an issue that was talked about.
     return setting
+
+
+def _actions(block: Block, place: Place, setting: Setting, most: int) -> Iterator[tuple[Action, str]]:
+    text = block.text
+    if block.kind == "row":
+        if any(_FINISHED.match(cell) for _, cell in block.cells if cell.count(" ") < 4):
+            return
+        cell = work_cell(block)
+        text = text if cell is None else block.cells[cell][1]
+    said = sentences(text)
+    if len(said) > 2:
+        said = [sentence for _, sentence in dict.fromkeys(pairwise(["", *said]))]  # A repeated passage says no more.
+    found: list[tuple[int, Action]] = []
+    read_once = cache(read_sentence) if len(said) > 20 else read_sentence
+    is_one_entry = block.kind != "paragraph" and (setting.listed or len(said) < 3)
+    later = setting._replace(listed=False) if setting.listed else setting
+    label = unmark(said[0][:80]).topic if said and block.kind == "item" else None
+    topic = label if label and is_topic(label) else place.topic
+    for number, sentence in enumerate(said):
+        if (place.is_label and number == len(said) - 1) or len(found) > most:
+            break
+        ends_a_bare_list = number == len(said) - 1 and sentence[0].islower() and not sentence.endswith(":")
+        if block.kind == "paragraph" and len(said) > 1 and not ends_a_bare_list and is_label(sentence):
+            setting = entry_setting(sentence)
+            later = setting._replace(listed=False)
+            continue
+        is_entry = number == 0 or (block.kind == "paragraph" and not said[number - 1].endswith((".", "?", "!")))
+        is_entry |= OWN_BULLET.match(sentence) is not None
+        for action in read_once(sentence, setting if is_entry else later):
+            about = "" if topic == action.owner else topic
+            standalone = resolved(action, said[number - 1] if number else "", about, not setting.listed)
+            is_remedy = found and found[-1][1].is_complaint and not dangles(standalone.name)
+            action = standalone if is_remedy else action
+            if found and (joined := merged(found[-1][1], action, number - found[-1][0], is_one_entry)):
+                found[-1] = (found[-1][0], joined)
+                continue
+            if not is_vague(standalone.name) and (setting.listed or not _is_a_guess(standalone)):
+                found.append((number, standalone))
+    yield from _standing(found, said)
+
+
+def _is_a_guess(action: Action) -> bool:
+    """From "It should retry", where nothing says what "it" is."""
+    return (
+        action.confidence == "DEFAULT" and action.name.startswith(("Make it ", "Make they ")) and dangles(action.name)
+    )
+
+
+def _standing(found: list[tuple[int, Action]], said: list[str]) -> Iterator[tuple[Action, str]]:
+    """Those that are not taken back, each with the sentences that belong to it."""
+    for rank, (number, action) in enumerate(found):
+        end = max(found[rank + 1][0], number + 1) if rank + 1 < len(found) else len(said)
+        after = said[number + 1 : min(end, number + 4)]
+        if (
+            any(is_withdrawn(sentence) for sentence in after[:2])
+            or is_closed(action.sentence[-60:])
+            or is_withdrawn(action.clause, within=400)
+        ):
+            continue
+        if after and number == 0 and action.sentence.count(" ") < 3:  # A run-in title: "Streaming. Responses are …"
+            action = replace(action, clause=f"{action.clause} {after[0]}")
+        yield action, " ".join([*said[max(0, number - 2) if rank == 0 else number : number + 1], *after])
 
 
 def _parent(block: Block, blocks: Sequence[Block]) -> str:

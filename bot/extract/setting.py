@@ -14,6 +14,5 @@ class Setting(NamedTuple):
     tentative: bool = False  # the whole list is
     is_notes: bool = True  # in a manual, "Library to parse it" assigns nothing and "we must escape it" teaches
     faults: bool = False  # a statement with a "not" or an "only" is likely to be one
-    lenient: bool = False  # whatever someone "will" do is their task
     subject: str = ""  # of its commands, after a lead-in such as "The exporter should:"
     reason: str = "An entry in a list of work"

@@ -43,6 +43,8 @@ def proposals(note):
         ("The app crashes when the phone is rotated.", "Fix the app crashing when the phone is rotated", D),
         ("The upload test is flaky on Windows.", "Fix the flaky upload test on Windows", D),
         ("It might be worth adding shortcuts.", "Add shortcuts", A),
+        ("It might be advantageous to index the owner column.", "Index the owner column", A),
+        ("- Sam still to write the upgrade guide", "Write the upgrade guide", R),
         ("What about a sample project?", "Add a sample project", A),
         ("## Bugs\n\n- `print` doesn't flush", "Fix `print` not flushing", R),
         ("## Bugs\n\n- Crash when the window is resized", "Fix crash when the window is resized", R),
@@ -110,7 +112,8 @@ def test_one_item(note, name, confidence):
         "## Why not an ORM?\n\nWe need to control every query.",
         "- Kim: we should sync offline\n- Lee: we might break users\n- Sam: I want to point out that it is alpha",
         "## Timeouts\n\nSet the `timeout` option to limit each call. The value must be a number. By default there is "
-        "no limit. Check the return code to see whether it expired.",
+        "no limit. Check the return code to see whether it expired. The option can also be given on the command line, "
+        "where it overrides the one in the configuration file.",
         "tool (2.4-1) unstable; urgency=low\n\n  * Fix the build with GCC 13.\n  * Add a man page.\n\n"
         " -- Kim <kim@example.org>  Mon, 3 Mar 2025",
         "Revision history for Tool\n\n1.2  2024-05-01\n  - Add tests for the parser (GH#3)\n  - Fix a leak",
@@ -118,6 +121,7 @@ def test_one_item(note, name, confidence):
         "Users should upgrade. This release needs Python 3.",
         "Release planning went well. Build times are shorter.",
         "```\nTODO: add a cache\n```\n\n<!-- We should add a cache -->",
+        "It might be better not to index the owner column.",
     ],
 )
 def test_what_only_looks_like_work(note):

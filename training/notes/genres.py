@@ -3,8 +3,8 @@
 import json
 import random
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -16,23 +16,28 @@ from sklearn.linear_model import LogisticRegression
 from bot.extract import data
 from bot.extract.genres import GENRES, SCALE, terms
 from bot.text.blocks import parse_blocks
-from training.notes.marked import marked_notes
+from training.notes.marked import Note, marked_notes
 
-WRITTEN = Path(__file__).parents[2] / "benchmarks" / "notes"
+EXAMPLES = Path(__file__).with_name("examples")
 FEWEST_SOURCES = 8  # so that only common words are kept
+GENRE_OF_KIND = {"manual": "manual", "changelog": "history"}
+REAL, WRITTEN, ISSUE = 1.5, 0.5, 0.4  # the weights of notes, beside a manual's 1
 Example = tuple[str, str, str, float]  # genre, source, text, weight
 
 
 @click.command()
-@click.argument("documents", type=click.File(encoding="utf-8"))
-@click.argument("issues", type=click.File(encoding="utf-8"), nargs=-1)
-def main(documents: TextIO, issues: tuple[TextIO, ...]) -> None:
-    """DOCUMENTS has JSON lines with `genre` (manual, history or notes), `source` and `body`."""
-    examples = [
-        *((row["genre"], row["source"], row["body"], 1.0) for row in map(json.loads, documents)),
-        *_from_issues([json.loads(line) for file in issues for line in file]),
-        *_written(),
-    ]
+@click.argument("real", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--issues", type=click.File(encoding="utf-8"), required=True)
+def main(real: tuple[Path, ...], issues: TextIO) -> None:
+    """REAL are files of labelled notes, manuals and changelogs, each with its kind and source."""
+    notes = marked_notes([*sorted(EXAMPLES.glob("*.txt")), *real])
+    table = fitted([*_from_notes(notes), *_from_issues(list(map(json.loads, issues)))])
+    lines = [f"{term}\t{' '.join(map(str, row))}\n" for term, row in table.items()]
+    Path(data.__file__).with_name("genres.tsv").write_text("".join(lines), encoding="utf-8")
+    click.echo(f"{len(lines):,} terms")
+
+
+def fitted(examples: list[Example]) -> dict[str, list[int]]:
     found = [terms(parse_blocks(text)) for _, _, text, _ in examples]
     sources = defaultdict(set)
     for (_, source, _, _), its_terms in zip(examples, found, strict=True):
@@ -45,15 +50,23 @@ def main(documents: TextIO, issues: tuple[TextIO, ...]) -> None:
     table = []
     for genre in GENRES:
         rows = (labels == genre) | (labels == "notes")
-        balance = np.where(labels == genre, weights[labels == "notes"].sum() / (labels == genre).sum() / 2, weights)
+        boost = weights[labels == "notes"].sum() / weights[labels == genre].sum() / 2
+        balance = weights * np.where(labels == genre, boost, 1)
         model = LogisticRegression(C=8, max_iter=500).fit(matrix[rows], labels[rows] == genre, balance[rows])
         table.append(np.rint(np.append(model.coef_[0], model.intercept_) * SCALE).astype(int))
-    lines = [
-        f"{term}\t{' '.join(map(str, row))}\n"
-        for term, row in zip([*columns.feature_names_, "<bias>"], np.transpose(table), strict=True)
-    ]
-    Path(data.__file__).with_name("genres.tsv").write_text("".join(lines), encoding="utf-8")
-    click.echo(f"{len(lines):,} terms from {dict(Counter(labels.tolist()))}")
+    return dict(zip([*columns.feature_names_, "<bias>"], np.transpose(table).tolist(), strict=True))
+
+
+def _from_notes(notes: Iterable[Note]) -> Iterator[Example]:
+    """A note without work is best read as a manual. Such notes are few, so they count double."""
+    for number, note in enumerate(notes):
+        source, weight = note.source or str(number), REAL if note.source else WRITTEN
+        if any(letter.isupper() for letter, _ in note.items):
+            yield "notes", source, note.text, weight
+        elif note.kind in GENRE_OF_KIND:
+            yield GENRE_OF_KIND[note.kind], source, note.text, 1
+        elif not note.items:
+            yield "manual", source, note.text, 2 * weight
 
 
 def _from_issues(issues: list[dict[str, Any]]) -> Iterator[Example]:
@@ -61,19 +74,11 @@ def _from_issues(issues: list[dict[str, Any]]) -> Iterator[Example]:
     chance = random.Random(0)
     for issue in issues:
         if re.search(r"(?i)\b(?:we|should|could|would|need)\b", body := issue["body"] or ""):
-            yield "notes", issue["project"], chance.choice(("", f"## {issue['title']}\n\n")) + body, 1.0
+            yield "notes", issue["project"], chance.choice(("", f"## {issue['title']}\n\n")) + body, ISSUE
     for _ in range(len(issues) // 4):
         titles = [issue["title"] for issue in chance.sample(issues, chance.choice((1, 1, 2, 3, 5, 8, 12)))]
         line = chance.choice(("- {}\n", "- {}\n", "- {} #12\n", "{}.\n\n"))
-        yield "notes", "titles", "".join(map(line.format, titles)), 1.0
-
-
-def _written() -> Iterator[Example]:
-    """Meetings and post-mortems are in no other source, so these few weigh much, whole and by section."""
-    for number, note in enumerate(marked_notes(sorted(WRITTEN.glob("batch-*.txt")))):
-        for text in dict.fromkeys([note.text, *re.split(r"(?m)^(?=#)", note.text)]):
-            if any(words in text for _, words in note.items):
-                yield "notes", f"written {number}", text, 8.0
+        yield "notes", "titles", "".join(map(line.format, titles)), ISSUE
 
 
 if __name__ == "__main__":

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 _ITEM = re.compile(r"\[\[([RDArda])\|(.+?)\]\]", re.DOTALL)
-_OPENING = re.compile(r"^%%%%[^\S\n]*\S*[^\S\n]*([^:\s]*).*\n", re.MULTILINE)
+_OPENING = re.compile(r"^%%%%[^\S\n]*(\S*)[^\S\n]*([^:\s]*).*\n", re.MULTILINE)
 
 
 class Note(NamedTuple):
+    kind: str
     source: str  # a project; "" for a written note
     text: str
     items: list[tuple[str, str]]  # the letter and the words
@@ -22,5 +23,5 @@ class Note(NamedTuple):
 def marked_notes(files: Iterable[Path]) -> Iterator[Note]:
     for file in files:
         parts = _OPENING.split(file.read_text(encoding="utf-8"))
-        for source, text in zip(parts[1::2], parts[2::2], strict=True):
-            yield Note(source, _ITEM.sub(r"\2", text), _ITEM.findall(text))
+        for kind, source, text in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+            yield Note(kind, source, _ITEM.sub(r"\2", text), _ITEM.findall(text))
