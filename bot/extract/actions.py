@@ -1,4 +1,4 @@
-"""The work in one sentence, by the rules."""
+"""The work in a sentence."""
 
 import re
 from collections.abc import Iterator

@@ -48,7 +48,8 @@ _TOPIC_NOISE = re.compile(
     re.IGNORECASE,
 )
 _NO_TOPIC = re.compile(
-    r"^@|^(?:day|week) -?\d|^(?:\w+ )?(?:changes?|features|group|items|outlook|questions|reply|steps|thoughts)$"
+    r"^@|^(?:day|week) -?\d|^(?:(?:other|further|proposed|suggested) )?"
+    r"(?:changes?|features|group|items|outlook|questions|reply|steps|thoughts)$"
     r"|\b(?:report|notes|post-?mortem|retro\w*)\b|^process$|^(?:\d\d?\w* [a-z]+|[a-z]+ \d\d?(?:st|nd|rd|th)?)$"
     r"|\b(?:meeting|minutes|summary|conclusion|updates?|status|details|overview|other|misc\w*|sync|stand-?up"
     r"|planning|\w+day|implementation(?: plan)?|solution"

@@ -17,6 +17,11 @@ def names(note, **options):
     ("note", "name"),
     [
         ("Add a cache, the API is slow", "Add a cache"),
+        (
+            "## Bugs\n\n- The scheduler assigns and pins each of the virtual processors on its own when it starts, "
+            "but the assignment cannot be changed",
+            "Fix the bug where the assignment cannot be changed",
+        ),
         ("Furthermore the old importer should be deleted.", "Delete the old importer"),
         ("Keys expire after a year (TODO: document how to renew a key).", "Document how to renew a key"),
         (

@@ -122,6 +122,7 @@ def test_one_item(note, name, confidence):
         "Release planning went well. Build times are shorter.",
         "```\nTODO: add a cache\n```\n\n<!-- We should add a cache -->",
         "It might be better not to index the owner column.",
+        "It would be dangerous to delete the old table. It would make no sense to rename it.",
     ],
 )
 def test_what_only_looks_like_work(note):
