@@ -1,16 +1,18 @@
+from string import ascii_lowercase
+
 import numpy as np
 import pytest
 
 from bot.learn.intent import KINDS, intent, wording
 from bot.text.reading import read_issue
-from training.intent.fit import fitted_table
+from training.intent.fit import SOURCES_NEEDED, fitted_table
 
 
 def test_the_table_learns_common_terms_and_leaves_out_one_projects_own():
     titles = {"bug": "Zanzibar {} wobbles", "feature-or-refactor": "Frobnicate {}"}
     issues = [
         {"project": project, "title": title.format(f"{project}only"), "body": "", "rule": rule}
-        for project in ("a", "b", "c") * 5
+        for project in ascii_lowercase[:SOURCES_NEEDED] * 5
         for rule, title in titles.items()
     ]
 
