@@ -72,7 +72,7 @@ def shortened(name: str, room: int = LONGEST_NAME) -> str:
     if rank < _NO_CUT:
         return said.between(0, end)
     if said.tags[0] in "SI" and 0 < name.find(", ") < len(name) - _SHORTEST:
-        return shortened(re.sub("^[^,]*, (?:(?:and|or) [^,]*, )*(?:then )?", "", name), room)  # "If …, it crashes"
+        return shortened(re.sub("^.*?, (?:(?:and|or) [^,]*, )*(?:then )?", "", name), room)  # "If …, it crashes"
     if (terse := re.sub(r" (?:an?|the)(?= )", "", name)) != name and "…" not in (terse := shortened(terse, room)):
         return terse
     return name[: room - 1].rsplit(" ", 1)[0].rstrip(",") + "…"
