@@ -132,6 +132,8 @@ def _is_attribute(participle: str, text: str) -> bool:
 def _from_labelled(label: str, text: str, verb: str) -> str | None:
     """ "Dark mode: follows the system" is named by its label, and "export.py: CSV support" by what follows."""
     is_place = " " not in label or re.search(r"\d$", label) is not None
+    if is_place and is_command(text.partition(", ")[0], among_work=True):
+        return text
     if not is_place or " " not in text or (is_statement(text) and verb != "fix"):
-        return phrasing.from_entry(label, verb) if text else None
-    return text if is_command(text, among_work=True) else phrasing.from_entry(text, verb)
+        return phrasing.from_entry(label, verb) if text and not is_person(label) else None
+    return phrasing.from_entry(text, verb)

@@ -71,7 +71,7 @@ def from_misbehaviour(subject: str, predicate: str) -> str:
     if unable := re.match(r"(?:can't|cannot|can no longer|(?:is|are) (?:unable|not able) to) (.+)", predicate):
         return f"fix {subject} being unable to {unable[1]}"
     if negated := re.match(
-        r"(?:(?:do|does|wo)(?:n't| not)|no longer|never) (?:(?:always|currently|even|\w+ly) )?([a-z]+)(.*)", predicate
+        r"(?:(?:do|does|wo)(?:n't| not)|no longer|never) (?:(?:always|yet|even|\w+ly) )?([a-z]+)(.*)", predicate
     ):
         return f"fix {subject} not {gerund(without_third_person(negated[1]))}{negated[2]}"
     if continuing := re.match(r"(?:is|are|keeps?)(n't)? (?:still )?(.+)", predicate):

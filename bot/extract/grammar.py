@@ -34,7 +34,7 @@ _HIDE = {code: _PRIVATE + code for code in range(32, 127)}
 _SHOW = {hidden: code for code, hidden in _HIDE.items()}
 _WORD = re.compile(r"[^\s,;:.!?]+(?:[.,:][^\s,;:.!?]+)*|[,;:]")
 _STEM = re.compile(r"\w+")
-_AFTER_THE_HEAD = re.compile(r" (?:of|for|in|on|to|from|with|that|which) ")
+_AFTER_THE_HEAD = re.compile(r" (?:of|for|in|on|to|from|with|like|that|which) ")
 _CLAUSE_START = re.compile(
     r"[,;:] | [-–—]+ |—|\b(?:but|so|then|because|since|although|though|while|if|when|whether|unless|until|where|which"
     r"|who|how|why"
@@ -55,7 +55,8 @@ _OPENING_ADVERBS = re.compile(
 )
 _CLOSING_ADVERBS = re.compile(
     r"(?:(?:^| )(?:also|still|really|probably|definitely|currently|deliberately|intentionally|just|always|often"
-    r"|sometimes|now|all|both|likely|then|\w+ally))+$"
+    r"|sometimes|now|all|both|likely|then|\w+ally))+$",
+    re.IGNORECASE,
 )
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bot.extract import phrasing
 from bot.extract.data import word_list
-from bot.extract.grammar import PRONOUNS, is_command, is_statement
+from bot.extract.grammar import FUNCTION_WORDS, PRONOUNS, is_command, is_statement
 from bot.extract.markers import is_person
 from bot.extract.phrasing import without_adverbs
 from bot.extract.requirements import USERS, from_requirement
@@ -90,7 +90,8 @@ def offer(said: Wording) -> str | None:
 
 def thing(said: Wording) -> str | None:
     wanted = re.match(r"(?!an? |some|more )(\S+(?: \S+){0,4}?) (not )?to (([a-z]+) .+)", said.rest)
-    is_clause = wanted and (wanted[4] == "be" or wanted[2] or "want" in said.cue[0] or is_verb(wanted[4]))
+    is_wish = wanted and "want" in said.cue[0] and wanted[4] not in FUNCTION_WORDS - {"have", "do"}
+    is_clause = wanted and (wanted[4] == "be" or wanted[2] or is_wish or is_verb(wanted[4]))
     if wanted and USERS.fullmatch(wanted[1]) and wanted[4] != "be" and "want" in said.cue[0]:
         return None
     if (
@@ -205,6 +206,8 @@ def supposition(said: Wording) -> str | None:
     """What follows "it would be nice if"."""
     if there := re.match(r"there (?:was|were|is) (.+)", said.rest):
         return phrasing.from_noun_phrase(there[1])
+    if modal := re.match(r"((?:\S+ ){2,8}?)(?:would|could) (?=be [a-z]+ed\b)", said.rest):
+        return from_requirement(modal[1].strip(), said.rest[modal.end() :])
     words = said.rest.split(" ")
     for place, word in enumerate(words[1:7], 1):
         base = (

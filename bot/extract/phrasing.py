@@ -45,6 +45,7 @@ _REWORDED = [
     for pattern, verb in (
         (r"(?:be )?work(?:ing)? towards? ", "work towards "),
         (r"(?:(?:be )?(?:work|focus|concentrat)(?:e|ing)?|start(?: work| working)?) on ", "work on "),
+        (r"be able to have (?=an? )", "add "),
         (r"be able to ", "make it possible to "),
         (r"(?:take|have) a (?:closer |quick )?look (?:at|into) ", "look into "),
         (r"see (?=if|whether|how|what|where|why)", "check "),
@@ -278,7 +279,7 @@ def from_passive(subject: str, predicate: str) -> str | None:
     if verb is None or (verb in _STATES and not (verb == "use" and passive[2].startswith(" for "))):
         return None
     rest = passive[2]
-    if subject.lower() == "it" and rest.startswith((" how ", " that ", " whether ", " why ")):
+    if subject.lower() == "it" and re.match("(?: out)? (?:how|that|whether|why) ", rest):
         return verb + rest
     if re.match(r" by (?![a-z]+ing |default)", rest):
         return f"have {mid_sentence(subject)} {passive[1]}{rest}"

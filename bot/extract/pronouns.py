@@ -49,7 +49,7 @@ _TOPIC_NOISE = re.compile(
 )
 _NO_TOPIC = re.compile(
     r"^@|^(?:day|week) -?\d|^(?:(?:other|further|proposed|suggested) )?"
-    r"(?:changes?|features|group|items|outlook|questions|reply|steps|thoughts)$"
+    r"(?:changes?|features|group|items|outlook|questions|reply|steps|thoughts|approach(?:es)?)$"
     r"|\b(?:report|notes|post-?mortem|retro\w*)\b|^process$|^(?:\d\d?\w* [a-z]+|[a-z]+ \d\d?(?:st|nd|rd|th)?)$"
     r"|\b(?:meeting|minutes|summary|conclusion|updates?|status|details|overview|other|misc\w*|sync|stand-?up"
     r"|planning|\w+day|implementation(?: plan)?|solution"
@@ -58,7 +58,8 @@ _NO_TOPIC = re.compile(
 )
 _NO_THING = re.compile(
     r"\b(?:\w*things?|stuff|problems?|ideas?|issues?|work|ways?|times?|lot|reasons?|examples?|cases?|people|users|"
-    r"point|day|reports?|part|result|goal|plan|question|bit|number|one)$|^(?:no|some|any|many|most|another|such) ",
+    r"point|day|reports?|part|result|goal|plan|question|bit|number|one)$|^(?:no|some|any|many|most|another|such) "
+    r"|^[\d@]",
     re.IGNORECASE,
 )
 _THING = re.compile(rf"{NOUN_PHRASE.pattern}(?:C{NOUN_PHRASE.pattern}(?=R?F))?")
@@ -104,7 +105,9 @@ def resolved(action: Action, previous: str, topic: str, in_discussion: bool) -> 
     topic = _plain_topic(topic)
     if vague and name.startswith(_MENDS) and reports_a_fault(before, strictly=False):
         name = _mending(name, before)
-    elif pronoun and not name.startswith("Do ") and (thing := _meant(name[slice(*pronoun)], action, before, topic)):
+    elif (
+        pronoun and not _is_a_deed(name, pronoun[0]) and (thing := _meant(name[slice(*pronoun)], action, before, topic))
+    ):
         thing = thing.removesuffix(" " + name.partition(" ")[0].lower())  # "Support" and "TLS support"
         name = _fitted(name[: pronoun[0]] + thing + name[pronoun[1] :])
     elif pointed and (thing := _fuller(name[slice(*pointed)], before)):
@@ -125,6 +128,11 @@ def resolved(action: Action, previous: str, topic: str, in_discussion: bool) -> 
         elif not about and name.count(" ") > 4:
             name = _FOR_IT.sub("", name)
     return replace(action, name=name) if len(name) <= LONGEST_NAME else action
+
+
+def _is_a_deed(name: str, pronoun: int) -> bool:
+    """In "show how to do this", no noun can take the place of the pronoun."""
+    return name.startswith("Do ") or name.endswith((" do ", " doing "), 0, pronoun)
 
 
 def _fitted(name: str) -> str:
@@ -216,7 +224,7 @@ def _things_in(clause: str) -> list[str]:
     )
     spans += [thing.span(1)] if thing and (not spans or said.words[verb] not in ("is", "are", "was", "were")) else []
     things = (said.between(*span) for span in spans if span[1] - span[0] <= _LONGEST_THING)
-    return [_definite(thing) for thing in things if not _NO_THING.search(thing) and not thing[0].isdigit()]
+    return [_definite(thing) for thing in things if not _NO_THING.search(thing)]
 
 
 def _definite(thing: str) -> str:

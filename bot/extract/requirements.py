@@ -68,7 +68,7 @@ def from_requirement(subject: str, predicate: str) -> str | None:
     if verb == "be":
         return (
             f"make {subject} {rest}"
-            if rest.partition(" ")[0] not in PREPOSITIONS - {"per", "like"}
+            if rest.partition(" ")[0] not in PREPOSITIONS - {"per", "like", "as"}
             else f"put {subject} {rest}"
         )
     if (
@@ -112,6 +112,8 @@ def from_need(subject: str, need: str) -> str | None:
         return None
     if re.match(r"(?:an? |more )?(?:new )?(?:owner|maintainer|volunteer|reviewer)s?\b", need):
         return joined("find", need, "for", subject)
+    if chore and chore[1] == "approval":
+        return f"get approval for {subject}"
     if chore and chore[1] in ("work", "love", "attention", "polish", "improvement"):
         return f"improve {subject}"
     if chore and (

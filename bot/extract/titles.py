@@ -29,7 +29,7 @@ WHEN = (
     r"|(?:for|right) now|some ?day|one day|eventually|asap|urgently|immediately|soon|shortly|later(?: on)?|long[ -]term"
 )
 _FILLER = (
-    r"as well|too|also|please|though|somehow|maybe|perhaps|probably|first|next|here|again|instead|anyway"
+    r"as well|currently|too|also|please|though|somehow|maybe|perhaps|probably|first|next|here|again|instead|anyway"
     r"|as much as possible|if possible|if needed"
     r"|if necessary|if we have time|in the meantime|or something(?: similar| like that)?|or so|etc|and so on|i think"
     r"|i guess|imo"
@@ -37,7 +37,7 @@ _FILLER = (
     r"|lol|sorry|haha|to (?:begin|start) with|(?:with|for|about|from|as) (?:all (?:of )?)?the above"
 )
 _LOOSE_END = re.compile(rf" (?<!\bor )(?<!\band )(?<!\bto )(?<!\bto the )(?:{WHEN}|{_FILLER})$", re.IGNORECASE)
-_TIME_WITHIN = re.compile(rf" (?:{WHEN})(?= (?:to|and|with|for|so|that|about)\b|,)", re.IGNORECASE)
+_TIME_WITHIN = re.compile(rf" (?:{WHEN}|currently)(?= (?:to|and|with|for|so|that|about)\b|,)", re.IGNORECASE)
 _ASIDE = re.compile(r" ?(?<!\S)\([^()]*\)(?!\w)| \[(?:[^\[\]]{0,40})\](?=$|[ .,])|(?<!\S):[\w+-]+:(?!\S)| \([^()]*$")
 _DOUBLED_WORD = re.compile(r"\b([a-z]{2,}) \1(?= )")
 _EXAMPLE = re.compile(r"\((?:like|such as|e\.g\.,?) ([^()]{1,40})\)")
@@ -53,7 +53,7 @@ _DIGRESSION = re.compile(
     r"| [-–—=]+>? |—|--(?= )| → "
     r"|,? (?:because|since|so that|so (?:we|it|they|you|people|users|the|i|as)|in order to|or else|otherwise"
     r"|although|though"
-    r"|but(?! not\b| only\b)|however|whereas|e\.g\.?|i\.e\.?|eg|ie|for example|for instance|lest|just like"
+    r"|but(?! not\b(?! sure)| only\b)|however|whereas|e\.g\.?|i\.e\.?|eg|ie|for example|for instance|lest|just like"
     r"|as (?:it|this|that|they|we|there|discussed|suggested|mentioned|described|well as to)|like we|and (?:thus|hence)"
     r"|i (?:think|guess|imagine|believe|suppose)|given that|due to the fact|thanks to|(?:and|also) (?:wondering"
     r"|hoping))(?= |,|$)"
@@ -145,7 +145,8 @@ def _without_digression(name: str) -> str:
         head, tail = name[: digression.start()], name[digression.end() :]
         if digression[0][-1].isalpha() and (_UNFINISHED.search(head) or head.endswith(_TAKES_A_QUESTION)):
             continue
-        needed = 3 if digression[0] == " so that" else 1
+        is_purpose = digression[0] in (" so that", " in order to")
+        needed = 1 if not is_purpose else 3 if len(name) <= LONGEST_NAME else 2
         if len(head.split()) > needed and (words_of(head) or [""])[-1] not in _ANNOUNCING:
             name = _INTRODUCES.sub("", head) if head.count(" ") > 2 else head
             break
