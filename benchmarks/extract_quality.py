@@ -19,7 +19,7 @@ LONGEST_SURPLUS = 30  # words; a whole paragraph is no match for one clause of i
 
 def overlap(quote: str, proposal: Proposal) -> float:
     wanted, given = stems(quote), stems(proposal.source_text)
-    return len(wanted & given) / len(wanted) if len(given) <= len(wanted) + LONGEST_SURPLUS else 0
+    return len(wanted & given) / len(wanted) if wanted and len(given) <= len(wanted) + LONGEST_SURPLUS else 0
 
 
 def outcomes(note: Note) -> Iterator[tuple[str, str, str]]:

@@ -4,19 +4,21 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, tee
 
 from bot.errors import UserError
 from bot.extract.actions import read_sentence
 from bot.extract.context import OWN_BULLET, is_withdrawn, merged
 from bot.extract.grammar import is_command
 from bot.extract.headings import is_label, section_kind
+from bot.extract.judge import Judge
 from bot.extract.labels import labels_for, stated_priority, usual_priority
 from bot.extract.markers import is_closed, is_person, is_topic, unmark
 from bot.extract.pronouns import dangles, is_vague, resolved
 from bot.extract.proposal import Action, Extraction, Proposal, Strength
-from bot.extract.sections import Place, entry_setting, places, work_cell
+from bot.extract.sections import Place, entry_setting, places
 from bot.extract.setting import Setting
+from bot.extract.spots import sentences_of
 from bot.text.blocks import Block, parse_blocks
 from bot.text.sentences import sentences
 
@@ -97,7 +99,9 @@ def _proposals(blocks: Sequence[Block], most: int, title: str) -> Iterator[Propo
     read: dict[tuple[str, str, Place, Setting], list[tuple[Action, str]]] = {}  # Templates and logs repeat their lines.
     planned = cache(_planned)
     pending: list[tuple[Action, Block, Place, str]] = []  # a heading's own, which gives way to any in its section
-    for index, (block, place) in enumerate(zip(blocks, places(blocks, title), strict=True)):
+    placed, ahead = tee(places(blocks, title))
+    judge = Judge(blocks, ahead)
+    for index, (block, place) in enumerate(zip(blocks, placed, strict=True)):
         if place.setting is None or block.kind == "code" or (block.quoted and skips_quotes):
             continue
         if block.kind == "heading":
@@ -115,7 +119,7 @@ def _proposals(blocks: Sequence[Block], most: int, title: str) -> Iterator[Propo
         setting = _setting(block, place.setting, details, block.parent in proposed)
         key = (block.text, block.kind, place, setting)
         if (actions := read.get(key)) is None or block.kind == "row":
-            actions = read[key] = list(_actions(block, place, setting, most))
+            actions = read[key] = list(_actions(block, place, setting, judge, most))
         if block.kind == "paragraph" and block.headings == section_of_last:
             actions = [each for each in actions if each[0].confidence == "RECOMMENDED" or not dangles(each[0].name)]
         if actions and any(is_withdrawn(detail.text) for detail in details if detail.ticked is None):
@@ -159,18 +163,13 @@ def _setting(block: Block, setting: Setting, details: list[Block], under_a_propo
     return setting
 
 
-def _actions(block: Block, place: Place, setting: Setting, most: int) -> Iterator[tuple[Action, str]]:
-    text = block.text
-    if block.kind == "row":
-        if any(_FINISHED.match(cell) for _, cell in block.cells if cell.count(" ") < 4):
-            return
-        cell = work_cell(block)
-        text = text if cell is None else block.cells[cell][1]
-    said = sentences(text)
+def _actions(block: Block, place: Place, setting: Setting, judge: Judge, most: int) -> Iterator[tuple[Action, str]]:
+    if any(_FINISHED.match(cell) for _, cell in block.cells if cell.count(" ") < 4):
+        return
+    said = sentences_of(block)
     if len(said) > 2:
         said = [sentence for _, sentence in dict.fromkeys(pairwise(["", *said]))]  # A repeated passage says no more.
     found: list[tuple[int, Action]] = []
-    read_once = cache(read_sentence) if len(said) > 20 else read_sentence
     is_one_entry = block.kind != "paragraph" and (setting.listed or len(said) < 3)
     later = setting._replace(listed=False) if setting.listed else setting
     label = unmark(said[0][:80]).topic if said and block.kind == "item" else None
@@ -185,7 +184,7 @@ def _actions(block: Block, place: Place, setting: Setting, most: int) -> Iterato
             continue
         is_entry = number == 0 or (block.kind == "paragraph" and not said[number - 1].endswith((".", "?", "!")))
         is_entry |= OWN_BULLET.match(sentence) is not None
-        for action in read_once(sentence, setting if is_entry else later):
+        for action in judge.actions(block, sentence, setting if is_entry else later):
             about = "" if topic == action.owner else topic
             standalone = resolved(action, said[number - 1] if number else "", about, not setting.listed)
             is_remedy = found and found[-1][1].is_complaint and not dangles(standalone.name)

@@ -1,0 +1,66 @@
+"""The rules read and name a sentence. The sentence model decides the doubtful ones, and may find one firmer."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+
+from bot.extract.actions import read_sentence
+from bot.extract.proposal import Action, Confidence, Strength
+from bot.extract.sections import Place
+from bot.extract.setting import Setting
+from bot.extract.spots import action_terms, spots
+from bot.text.blocks import Block
+
+# Log-odds, chosen on projects that the model had not learned from. The first is of the sentence alone.
+TO_REREAD, TO_KEEP, TO_ADD, TO_FIRM_UP = -1.5, -1.7, 0.3, 0.5
+# In characters. The model learned from no shorter notes, and would slow a longer one down too much.
+SHORTEST_NOTE, LONGEST_NOTE = 500, 20_000
+
+_OPEN_MINDED = Setting(Strength.FAINT, faults=True)
+_FIRMEST_FIRST: tuple[Confidence, ...] = ("RECOMMENDED", "DEFAULT", "ALTERNATIVE")
+
+
+def reread(sentence: str) -> list[Action]:
+    """As if work were expected where the sentence stands, since a section's heading or genre can mislead."""
+    return read_sentence(sentence, _OPEN_MINDED)
+
+
+class Judge:
+    """Of one note."""
+
+    def __init__(self, blocks: Sequence[Block], places: Iterable[Place]) -> None:
+        self._read = cache(read_sentence)
+        self._scores: dict[tuple[int, str], Sequence[float]] = {}
+        if SHORTEST_NOTE <= sum(len(block.text) + 1 for block in blocks if block.kind != "code") <= LONGEST_NOTE:
+            from bot.extract.network import shipped  # late, since numpy is slow to import
+
+            self._model, seen = shipped(), list(spots(blocks, places))
+            keys = [(spot.block.first_line, spot.sentence) for spot in seen]
+            self._scores = dict(zip(keys, self._model.scores(seen), strict=True))
+
+    def actions(self, block: Block, sentence: str, setting: Setting) -> list[Action]:
+        read, scores = self._read(sentence, setting), self._scores.get((block.first_line, sentence))
+        if scores is None:
+            return read
+        is_worth_rereading = not read and scores[0] > TO_REREAD and setting.floor < Strength.ASSIGNED
+        actions = reread(sentence) if is_worth_rereading else read
+        if not actions:
+            return []
+        odds, *firmness = self._model.with_reading(scores, action_terms(actions[0], setting, is_reread=not read))
+        if odds < (TO_KEEP if read else TO_ADD) and not (read and _is_explicit(read[0], block, setting)):
+            return []
+        return [_firmed_up(action, firmness, setting) for action in actions]
+
+
+def _is_explicit(action: Action, block: Block, setting: Setting) -> bool:
+    """Marked or assigned, a checkbox, an action item or a listed bug, or a command in a list of work."""
+    is_called_for = setting.confidence == "RECOMMENDED" or action.strength >= Strength.STATED
+    return action.strength == Strength.ASSIGNED or block.ticked is False or (setting.listed and is_called_for)
+
+
+def _firmed_up(action: Action, firmness: list[float], setting: Setting) -> Action:
+    """Never the other way: the model takes "we should" for less than the tags' definition does."""
+    best, ruled = firmness.index(max(firmness)), _FIRMEST_FIRST.index(action.confidence)
+    if best >= ruled or firmness[best] - firmness[ruled] < TO_FIRM_UP or setting.tentative:
+        return action
+    return replace(action, confidence=_FIRMEST_FIRST[best], rationale=f"{action.rationale}, and meant firmly")
