@@ -3,18 +3,19 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 
 from bot.extract.actions import read_sentence
 from bot.extract.proposal import Action, Confidence, Strength
 from bot.extract.sections import Place
 from bot.extract.setting import Setting
-from bot.extract.spots import action_terms, spots
+from bot.extract.spots import Spot, action_terms, spots
 from bot.text.blocks import Block
 
 # Log-odds, chosen on projects that the model had not learned from. The first is of the sentence alone.
 TO_REREAD, TO_KEEP, TO_ADD, TO_FIRM_UP = -1.5, -1.7, 0.3, 0.5
-# In characters. The model learned from no shorter notes, and would slow a longer one down too much.
-SHORTEST_NOTE, LONGEST_NOTE = 500, 20_000
+SHORTEST_NOTE = 500  # characters; the model learned from no shorter ones
+LONGEST_NOTE, MOST_SENTENCES = 20_000, 500  # beyond which it would take too much time and memory
 
 _OPEN_MINDED = Setting(Strength.FAINT, faults=True)
 _FIRMEST_FIRST: tuple[Confidence, ...] = ("RECOMMENDED", "DEFAULT", "ALTERNATIVE")
@@ -31,10 +32,10 @@ class Judge:
     def __init__(self, blocks: Sequence[Block], places: Iterable[Place]) -> None:
         self._read = cache(read_sentence)
         self._scores: dict[tuple[int, str], Sequence[float]] = {}
-        if SHORTEST_NOTE <= sum(len(block.text) + 1 for block in blocks if block.kind != "code") <= LONGEST_NOTE:
+        if seen := _to_weigh(blocks, places):
             from bot.extract.network import shipped  # late, since numpy is slow to import
 
-            self._model, seen = shipped(), list(spots(blocks, places))
+            self._model = shipped()
             keys = [(spot.block.first_line, spot.sentence) for spot in seen]
             self._scores = dict(zip(keys, self._model.scores(seen), strict=True))
 
@@ -50,6 +51,14 @@ class Judge:
         if odds < (TO_KEEP if read else TO_ADD) and not (read and _is_explicit(read[0], block, setting)):
             return []
         return [_firmed_up(action, firmness, setting) for action in actions]
+
+
+def _to_weigh(blocks: Sequence[Block], places: Iterable[Place]) -> list[Spot]:
+    """All of a note's sentences, or none."""
+    if not SHORTEST_NOTE <= sum(len(block.text) + 1 for block in blocks if block.kind != "code") <= LONGEST_NOTE:
+        return []
+    seen = list(islice(spots(blocks, places), MOST_SENTENCES + 1))
+    return seen if len(seen) <= MOST_SENTENCES else []
 
 
 def _is_explicit(action: Action, block: Block, setting: Setting) -> bool:

@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.extract.judge import LONGEST_NOTE
 from bot.extract.notes import extract_issues
 
 STORY = """## Cache eviction
@@ -78,13 +77,16 @@ def test_line_ends_and_wrapping_play_no_part():
     assert tagged_names("\ufeff" + note.replace("\n", "\r\n")) == tagged_names(unwrapped) == tagged_names(note) != []
 
 
-@pytest.mark.parametrize(("copies", "expected"), [(0, False), (1, True), (LONGEST_NOTE // 500, False)])
-def test_only_a_note_of_middling_length_waits_for_numpy(copies, expected):
+@pytest.mark.parametrize(
+    ("note", "expected"),
+    [("Add a size limit.", False), (STORY, True), (STORY * 40, False), (STORY + "```\n```\n" * 500, False)],
+    ids=["short", "middling", "long", "many blocks"],
+)
+def test_only_a_note_of_middling_length_waits_for_numpy(note, expected):
     script = (
         "import sys; from bot.extract.notes import extract_issues; "
         "extract_issues(sys.stdin.read()); print('numpy' in sys.modules)"
     )
-    note = STORY * copies + "Add a size limit."
     ran = subprocess.run([sys.executable, "-c", script], input=note, capture_output=True, text=True, check=True)
     assert ran.stdout.strip() == str(expected)
 
