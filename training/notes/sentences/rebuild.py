@@ -58,3 +58,7 @@ def read(files: tuple[Path, ...], folder: Path) -> list[list[Lesson]]:
         [passage for source, text in documents for passage in unlabelled(source, text)],
     ]
     return [[lesson for lesson in group if lesson.spots] for group in groups]
+
+
+if __name__ == "__main__":
+    main()
