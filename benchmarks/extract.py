@@ -1,12 +1,13 @@
 """CPU time to extract from 65,000 characters: `python benchmarks/extract.py [NOTE.md ...]`.
 
-The files, joined and repeated to that length, are one more case.
+The files, joined and repeated to that length, are one more case, and so is as much of that as the sentence model reads.
 """
 
 import sys
 import time
 from pathlib import Path
 
+from bot.extract.judge import LONGEST_NOTE
 from bot.extract.notes import extract_issues
 
 LENGTH = 65_000
@@ -29,7 +30,8 @@ CASES = {
 
 def main(paths: list[str]) -> None:
     files = "\n\n".join(Path(path).read_text(encoding="utf-8-sig") for path in paths)
-    cases = ({"files": files * (LENGTH // len(files) + 1)} if files else {}) | CASES
+    files = files and files * (LENGTH // len(files) + 1)
+    cases = ({"files": files, "files, with the model": files[:LONGEST_NOTE]} if files else {}) | CASES
     for name, note in cases.items():
         times = []
         for _ in range(5):

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import islice
 
 from bot.extract.actions import read_sentence
-from bot.extract.proposal import Action, Confidence, Strength
+from bot.extract.proposal import Action, Strength
 from bot.extract.sections import Place
 from bot.extract.setting import Setting
 from bot.extract.spots import Spot, action_terms, spots
@@ -18,7 +18,6 @@ SHORTEST_NOTE = 500  # characters; the model learned from no shorter ones
 LONGEST_NOTE, MOST_SENTENCES = 20_000, 500  # beyond which it would take too much time and memory
 
 _OPEN_MINDED = Setting(Strength.FAINT, faults=True)
-_FIRMEST_FIRST: tuple[Confidence, ...] = ("RECOMMENDED", "DEFAULT", "ALTERNATIVE")
 
 
 def reread(sentence: str) -> list[Action]:
@@ -47,10 +46,11 @@ class Judge:
         actions = reread(sentence) if is_worth_rereading else read
         if not actions:
             return []
-        odds, *firmness = self._model.with_reading(scores, action_terms(actions[0], setting, is_reread=not read))
+        terms = action_terms(actions[0], setting, is_reread=not read)
+        odds, recommended, *weaker = self._model.with_reading(scores, terms)
         if odds < (TO_KEEP if read else TO_ADD) and not (read and _is_explicit(read[0], block, setting)):
             return []
-        return [_firmed_up(action, firmness, setting) for action in actions]
+        return list(map(_firmed_up, actions)) if recommended - max(weaker) > TO_FIRM_UP else actions
 
 
 def _to_weigh(blocks: Sequence[Block], places: Iterable[Place]) -> list[Spot]:
@@ -67,9 +67,8 @@ def _is_explicit(action: Action, block: Block, setting: Setting) -> bool:
     return action.strength == Strength.ASSIGNED or block.ticked is False or (setting.listed and is_called_for)
 
 
-def _firmed_up(action: Action, firmness: list[float], setting: Setting) -> Action:
-    """Never the other way: the model takes "we should" for less than the tags' definition does."""
-    best, ruled = firmness.index(max(firmness)), _FIRMEST_FIRST.index(action.confidence)
-    if best >= ruled or firmness[best] - firmness[ruled] < TO_FIRM_UP or setting.tentative:
+def _firmed_up(action: Action) -> Action:
+    """No tag is ever lowered: the model takes "we should" for less than the tags' definition does."""
+    if action.confidence != "DEFAULT":
         return action
-    return replace(action, confidence=_FIRMEST_FIRST[best], rationale=f"{action.rationale}, and meant firmly")
+    return replace(action, confidence="RECOMMENDED", rationale=f"{action.rationale}, and meant firmly")
