@@ -14,7 +14,7 @@ from bot.text.blocks import Block
 
 # Log-odds, chosen on projects that the model had not learned from. The first is of the sentence alone.
 TO_REREAD, TO_KEEP, TO_ADD, TO_FIRM_UP = -1.5, -1.7, 0.3, 0.5
-SHORTEST_NOTE = 500  # characters; the model learned from no shorter ones
+SHORTEST_NOTE = 500  # characters; in a shorter one the model drops plain requests
 LONGEST_NOTE, MOST_SENTENCES = 20_000, 500  # beyond which it would take too much time and memory
 
 _OPEN_MINDED = Setting(Strength.FAINT, faults=True)
