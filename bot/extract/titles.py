@@ -145,8 +145,9 @@ def _without_digression(name: str) -> str:
         head, tail = name[: digression.start()], name[digression.end() :]
         if digression[0][-1].isalpha() and (_UNFINISHED.search(head) or head.endswith(_TAKES_A_QUESTION)):
             continue
-        is_purpose = digression[0] in (" so that", " in order to")
-        needed = 1 if not is_purpose else 3 if len(name) <= LONGEST_NAME else 2
+        needed = 1
+        if digression[0] in (" so that", " in order to"):  # A short name keeps its purpose, the more so if both fit.
+            needed = 3 if len(name) <= LONGEST_NAME else 2
         if len(head.split()) > needed and (words_of(head) or [""])[-1] not in _ANNOUNCING:
             name = _INTRODUCES.sub("", head) if head.count(" ") > 2 else head
             break

@@ -147,6 +147,19 @@ def test_every_word_gets_one_tag(text):
         ("The plan is for kpark to prototype the cache.", "Prototype the cache"),
         ("One thing we could try is caching the nodes.", "Cache the nodes"),
         ("The page shows old plans. We need to send them the form.", "Send them the form"),
+        ("## Bugs\n- The sample database does not yet exist", "Fix the sample database not existing"),
+        ("@kim is busy. It needs to be figured out how plugins load.", "Figure out how plugins load"),
+        (
+            "## Allocators\n\nThe cookbook should be updated to show how to do this.",
+            "Update the cookbook to show how to do this (Allocators)",
+        ),
+        ("## TODO\n- exporter: flip the default, nuke the flag", "Flip the default, nuke the flag (exporter)"),
+        ("The code should be as portable as possible.", "Make the code as portable as possible"),
+        ("It'd be great if cases like nested locks would be supported.", "Support cases like nested locks"),
+        ("We plan to add a hook in order to notify clients.", "Add a hook in order to notify clients"),
+        ("## Limitations\n\nWe don't have a wiki currently.", "Add a wiki"),
+        ("We need to add new colours, but not sure if that can wait.", "Add new colours"),
+        ("We want fast access to all data.", "Add fast access to all data"),
     ],
 )
 def test_it_says_what_the_note_means(note, name):
@@ -201,43 +214,12 @@ def test_lines_typed_without_bullets_or_stops_stay_apart():
         "We agreed that:\n- Kim owns the migration",
         "We still need one for the old branch.",
         "**What could have gone better**\n\n- Nobody knew who owned the packages",
-    ],
-)
-def test_what_would_make_no_name_is_not_proposed(note):
-    assert names(note) == []
-
-
-@pytest.mark.parametrize(
-    ("note", "name"),
-    [
-        ("## Bugs\n- The sample database does not yet exist", "Fix the sample database not existing"),
-        ("@kim is busy. It needs to be figured out how plugins load.", "Figure out how plugins load"),
-        (
-            "## Allocators\n\nThe cookbook should be updated to show how to do this.",
-            "Update the cookbook to show how to do this (Allocators)",
-        ),
-        ("## TODO\n- exporter: flip the default, nuke the flag", "Flip the default, nuke the flag (exporter)"),
-        ("The code should be as portable as possible.", "Make the code as portable as possible"),
-        ("It'd be great if cases like nested locks would be supported.", "Support cases like nested locks"),
-        ("We plan to add a hook in order to notify clients.", "Add a hook in order to notify clients"),
-        ("## Limitations\n\nWe don't have a wiki currently.", "Add a wiki"),
-        ("We need to add new colours, but not sure if that can wait.", "Add new colours"),
-        ("We want fast access to all data.", "Add fast access to all data"),
-    ],
-)
-def test_it_keeps_to_grammar(note, name):
-    assert names(note) == [name]
-
-
-@pytest.mark.parametrize(
-    "note",
-    [
         "## Plans\n- Kim: Could be like the importer, which has plugins",
         "Should Debian not continue to ship version 2?",
         "Will anybody in the community be inconvenienced?",
     ],
 )
-def test_neither_a_speaker_nor_the_subject_of_a_question_becomes_a_name(note):
+def test_what_would_make_no_name_is_not_proposed(note):
     assert names(note) == []
 
 

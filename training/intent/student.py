@@ -12,6 +12,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from bot.learn.encoder import MOST_PIECES, NETWORK_FILE, TOKENIZER_FILE
 from training.intent.teacher import Matrix
+from training.optimising import optimise
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 FULL_LAYERS = 2  # The other four see pairs of pieces as one, which saves a third of the time.
@@ -48,19 +49,14 @@ def taught(texts: list[str], lessons: Matrix) -> Student:
     pieces = [encoding.ids for encoding in map(_tokenizer().encode, texts)]
     batches = [batch for _ in range(EPOCHS) for batch in _batches(pieces, chance)]
     steps = list(zip(batches[::2], batches[1::2], strict=False))  # Texts of one length are often of one source.
-    optimizer = torch.optim.AdamW([{"params": part.parameters()} for part in (student.body, student.head)], fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer, [BODY_RATE, HEAD_RATE], len(steps), pct_start=0.05, anneal_strategy="linear", cycle_momentum=False
-    )
-    for step in steps:
-        for rows in step:
-            with torch.autocast("cpu", torch.bfloat16):
-                answers = student(torch.tensor([pieces[row] for row in rows]))
-            (((answers.float() - targets[rows]) ** 2).sum() / (2 * BATCH)).backward()
-        torch.nn.utils.clip_grad_norm_(student.parameters(), 1)
-        optimizer.step()
-        optimizer.zero_grad()
-        schedule.step()
+
+    def error(rows: list[int]) -> Any:
+        with torch.autocast("cpu", torch.bfloat16):
+            answers = student(torch.tensor([pieces[row] for row in rows]))
+        return ((answers.float() - targets[rows]) ** 2).sum() / (2 * BATCH)
+
+    rates = [(list(student.body.parameters()), BODY_RATE), (list(student.head.parameters()), HEAD_RATE)]
+    optimise(rates, steps, lambda step: sum(map(error, step)), warm_up=0.05, decay=0.01)
     return student
 
 

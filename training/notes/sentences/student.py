@@ -12,10 +12,11 @@ from bot.extract.network import MODEL_FILE, Array, Inputs, Model, Operations, Vo
 from bot.extract.spots import NOWHERE, place_terms, word_class, words
 from bot.extract.tagging import usual_tags
 from bot.extract.verbs import is_work_verb
+from training.notes.genres import FEWEST_SOURCES
 from training.notes.sentences.lessons import Lesson
-from training.notes.sentences.optimising import loss, optimise
+from training.notes.sentences.loss import loss
+from training.optimising import optimise
 
-FEWEST_SOURCES = 8  # so that only common terms are kept
 MOST_WORDS = 8_000
 WORD, CLAUSE, SENTENCE, GIST = 64, 128, 96, 32  # widths
 BATCH, RATE = 12, 2.5e-3
@@ -42,10 +43,10 @@ def vocabulary_of(lessons: Sequence[Lesson]) -> Vocabulary:
     return Vocabulary(*tables)
 
 
-def taught(vocabulary: Vocabulary, meanings: Array, epochs: list[list[Lesson]], seed: int = 0) -> Model:
+def taught(vocabulary: Vocabulary, meanings: Array, epochs: list[list[Lesson]]) -> Model:
     """`meanings` has a pretrained vector for each word."""
-    torch.manual_seed(seed)
-    weights, chance = _initial(vocabulary, meanings), random.Random(seed)
+    torch.manual_seed(0)
+    weights, chance = _initial(vocabulary, meanings), random.Random(0)
     distinct = {id(lesson): lesson for epoch in epochs for lesson in epoch}
     arrays = {key: _arrays(lesson, vocabulary) for key, lesson in distinct.items()}
     classes = torch.tensor([vocabulary.words[word_class(word)] for word in vocabulary.words])

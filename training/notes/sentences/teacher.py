@@ -12,7 +12,8 @@ from transformers import AutoModel, AutoTokenizer
 from bot.extract.network import Array
 from bot.extract.spots import NOWHERE, Spot
 from training.notes.sentences.lessons import Lesson
-from training.notes.sentences.optimising import loss, optimise
+from training.notes.sentences.loss import loss
+from training.optimising import optimise
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 WINDOW, MOST_PIECES, CONTEXT_PIECES = 256, 70, 24
