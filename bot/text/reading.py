@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from bot.text import forms
+from bot.text.rendered import with_sentences_unfenced
 
 # Whichever opens first wins, so a comment inside a fence is code and a fence inside a comment is hidden.
 _HIDDEN_OR_CODE = re.compile(
@@ -67,7 +68,7 @@ class Reading:
 @lru_cache(maxsize=128)  # Each issue that the workers have in hand is read for its type, its duplicates and its route.
 def read_issue(title: str, body: str | None, fixed_text: frozenset[str] = frozenset()) -> Reading:
     """`fixed_text` comes from `template_text`: the words of the repository's templates, which are not the author's."""
-    body = _clean(body or "")
+    body = with_sentences_unfenced(_clean(body or ""))
     logs: list[str] = []
 
     def set_apart(match: re.Match[str]) -> str:

@@ -100,6 +100,38 @@ def test_logs_are_set_apart(log):
     assert "migrate cache" in reading.logs
 
 
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Saving the largest file takes a minute.",
+        "Hello,\n\nI can’t open my file since the upgrade",
+        "`save()` hangs when the disk is full",
+    ],
+)
+def test_sentences_that_a_form_has_fenced_are_prose(answer):
+    body = f"### What happened?\n\n```shell\n{answer}\n```\n\n\n### Code\n\n```python\nfrom a import b as c\n```"
+    assert read_issue("", body) == Reading("", answer, "from a import b as c")
+
+
+def test_a_code_block_inside_a_fenced_answer_is_set_apart():
+    body = "### What happened?\n\n```shell\nIt stops when I run this:\n```\nmigrate cache\n```\nEvery time.\n```"
+    assert read_issue("", body) == Reading("", "It stops when I run this:\n\nEvery time.", "migrate cache")
+
+
+@pytest.mark.parametrize(
+    ("heading", "answer"),
+    [
+        ("Relevant log output", "Could not migrate the cache to disk"),
+        ("Steps", "# this is a slow call\nrun()"),
+        ("Steps", "for i in range(10):\n    run()"),
+        ("Steps", "text = 'this is a slow call'"),
+        ("Steps", "public static void main(String[] a) {}"),
+    ],
+)
+def test_output_and_code_that_a_form_has_fenced_are_logs(heading, answer):
+    assert read_issue("", f"### {heading}\n\n```shell\n{answer}\n```") == Reading("", "", answer)
+
+
 def test_a_known_form_leaves_only_the_answers():
     body = "### Before you start\n- [x] Profiled with the **slow query** log\n### Impact\nBlocks a migration\n"
     body += "### What happened\nLatency figures go here\nThe total is wrong."
@@ -125,6 +157,7 @@ def test_the_first_line_of_a_description_is_its_title():
 
 PIECES = [
     "```",
+    "### a\n\n```sh\nIt is a fault",
     "~~~",
     "<!--",
     "-->",
