@@ -16,12 +16,15 @@ TOKENIZER_FILE = Path(__file__).with_name("tokenizer.json")
 MOST_PIECES = 128
 
 _NO_WORD = re.compile(r"https?://\S+|\S{40,}")
+_ERROR = re.compile(r"error|exception|fail|fault|abort", re.IGNORECASE)
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or ONNX Runtime reports to its maker
 
 
 def passage(reading: Reading) -> str:
-    text = _NO_WORD.sub("link", f"{reading.title[:300]}\n{reading.prose[:1200]}")
+    """The title and the prose. Where those are short, the first error in the logs is read too."""
+    error = next(filter(_ERROR.search, reading.logs[:8000].split("\n")), "").strip()
+    text = _NO_WORD.sub("link", f"{reading.title[:300]}\n{reading.prose[:1200]}\n{error[:200]}")
     return text.encode(errors="replace").decode()  # The tokenizer refuses half of a surrogate pair.
 
 

@@ -11,7 +11,7 @@ from bot.learn.encoder import encoder
 from bot.learn.features import Features, features_of
 from bot.learn.intent import KINDS
 
-KIND_WEIGHT, SUBJECT_WEIGHT = 0.36, 0.3
+KIND_WEIGHT, SUBJECT_WEIGHT = 0.3, 0.3
 AT_ONCE = 500
 
 

@@ -25,7 +25,7 @@ def test_a_database_from_a_newer_release_is_refused(tmp_path):
     engine.dispose()
 
 
-@pytest.mark.parametrize(("version", "kept"), [("0001", []), ("0002", ["types"])])
+@pytest.mark.parametrize(("version", "kept"), [("0001", []), ("0002", ["types"]), ("0003", ["types"])])
 def test_an_upgrade_forgets_models_of_other_features_and_keeps_the_rest(tmp_path, version, kept):
     engine = create_engine(f"sqlite:///{tmp_path}/triagist.db")
     migrate(engine)

@@ -10,10 +10,11 @@ import click
 
 from bot.learn.encoder import passage
 from bot.text.reading import Reading, read_issue
-from training.intent import student, teacher
-from training.intent.rows import written
+from training.intent import student
+from training.intent.rows import lifelike, written
+from training.intent.teacher import Teacher, lessons
 
-VARIANTS = 2
+VARIANTS = 4
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+|\n+")
@@ -24,13 +25,15 @@ _SENTENCE_END = re.compile(r"(?<=[.?!])\s+|\n+")
 @click.option("--like", type=_FILE, required=True, help="Issues of the sort that matters most, which are also remixed.")
 def main(issues: tuple[Path, ...], like: Path) -> None:
     """The files are JSON Lines of {title, body}. No label is read."""
-    kinds, examples = zip(*written(), strict=True)
+    kinds, examples = zip(*written(), *lifelike(), strict=True)
     typical = _read(like)
     readings = [*typical, *(reading for file in issues for reading in _read(file))]
     labelled = list(map(passage, examples))
     real = list(map(passage, readings))
     real += dict.fromkeys(passage(mix) for seed in range(VARIANTS) for mix in _remixed(typical, random.Random(seed)))
-    student.save(student.taught([*labelled, *real], teacher.lessons(labelled, list(kinds), real)))
+    teacher, texts = Teacher(), [*real, *labelled]
+    teacher.study(labelled, list(kinds))
+    student.save(student.taught(texts, lessons(teacher.read(texts), usual=slice(len(typical)))))
 
 
 def _read(file: Path) -> list[Reading]:

@@ -16,7 +16,7 @@ from training.optimising import optimise
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 FULL_LAYERS = 2  # The other four see pairs of pieces as one, which saves a third of the time.
-EPOCHS, BATCH = 4, 16
+EPOCHS, BATCH = 6, 16
 BODY_RATE, HEAD_RATE = 3e-4, 3e-3
 
 

@@ -1,47 +1,87 @@
-"""What the encoder should say of a text, according to a model that is eight times its size and too slow to ship."""
+"""A sentence model, far too slow to ship, whose top layers learn the kinds of issue."""
+
+import random
+from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from sklearn.linear_model import Ridge
+from torch.nn.functional import cross_entropy
 from transformers import AutoModel, AutoTokenizer
 
 from bot.learn.encoder import MOST_PIECES
 from bot.learn.intent import KINDS
+from training.optimising import optimise
 
-MODEL = "sentence-transformers/all-mpnet-base-v2"
-LAYERS = (8, 12)
-PENALTY = 4_000
-OWN_LABEL = 0.3  # of a written example's scores; the rest is the teacher's opinion
+MODEL = "sentence-transformers/all-roberta-large-v1"
+TUNED_LAYERS = 5
+BATCH = 8
+BODY_RATE, HEAD_RATE = 5e-5, 1e-2
 DIMENSIONS = 128
 SUBJECT_WEIGHT = 1.3  # beside the kinds, in the student's loss
 
-Matrix = NDArray[np.float64]
+Matrix = NDArray[np.float32]
 
 
-def lessons(written: list[str], kinds: list[str], real: list[str]) -> Matrix:
-    """A row for each written text, and then each real one: its scores for KINDS, and its subject."""
-    seen = states([*written, *real])
-    seen = (seen - seen.mean(axis=0)) / (seen.std(axis=0) + 1e-3)
-    count, truth = len(written), np.equal.outer(kinds, KINDS)
-    scores = Ridge(PENALTY).fit(seen[:count], truth).predict(seen)
-    scores[:count] += OWN_LABEL * (truth - scores[:count])
-    scores -= scores[count:].mean(axis=0)
-    subjects = seen @ np.linalg.eigh(seen.T @ seen).eigenvectors[:, -DIMENSIONS:]
-    return np.hstack([scores / _usual_length(scores[count:]), SUBJECT_WEIGHT * subjects / _usual_length(subjects)])
+class Teacher:
+    def __init__(self) -> None:
+        torch.manual_seed(0)
+        self._tokenizer = AutoTokenizer.from_pretrained(MODEL)
+        self._body = AutoModel.from_pretrained(MODEL, add_pooling_layer=False).requires_grad_(False)
+        self._top = self._body.encoder.layer[-TUNED_LAYERS:].requires_grad_(True)
+        self._head = torch.nn.Linear(self._body.config.hidden_size, len(KINDS))
+        torch.nn.init.zeros_(self._head.weight)
+        for part in self._body.encoder.layer[:-TUNED_LAYERS].modules():
+            if isinstance(part, torch.nn.Linear):
+                part.bfloat16()  # once, not for every batch
+
+    def study(self, texts: list[str], kinds: list[str]) -> None:
+        pieces, truth = self._pieces(texts), torch.tensor(list(map(KINDS.index, kinds)))
+        batches = _batches(pieces)
+        random.Random(0).shuffle(batches)
+
+        def error(rows: list[int]) -> Any:
+            scores = self._answers([pieces[row] for row in rows])[:, : len(KINDS)]
+            return cross_entropy(scores, truth[rows], label_smoothing=0.1) / 2
+
+        rates = [(list(self._top.parameters()), BODY_RATE), (list(self._head.parameters()), HEAD_RATE)]
+        optimise(rates, list(zip(batches[::2], batches[1::2], strict=False)), lambda step: sum(map(error, step)))
+
+    def read(self, texts: list[str]) -> Matrix:
+        """A row for each text: its scores for KINDS, and the mean state of the last untuned layer."""
+        pieces = self._pieces(texts)
+        answers = np.empty((len(texts), len(KINDS) + self._body.config.hidden_size), np.float32)
+        with torch.inference_mode():
+            for rows in _batches(pieces):
+                answers[rows] = self._answers([pieces[row] for row in rows])
+        return answers
+
+    def _pieces(self, texts: list[str]) -> list[list[int]]:
+        return list(self._tokenizer(texts, truncation=True, max_length=MOST_PIECES)["input_ids"])
+
+    def _answers(self, pieces: list[list[int]]) -> Any:
+        batch = self._tokenizer.pad({"input_ids": pieces}, return_tensors="pt")
+        with torch.autocast("cpu", torch.bfloat16):
+            layers = self._body(**batch, output_hidden_states=True).hidden_states
+        states = torch.cat([self._head(layers[-1]), layers[-1 - TUNED_LAYERS]], -1)
+        present = batch["attention_mask"][..., None]
+        return (states * present).sum(1) / present.sum(1)
 
 
-def states(texts: list[str]) -> Matrix:
-    tokenizer, model = AutoTokenizer.from_pretrained(MODEL), AutoModel.from_pretrained(MODEL).bfloat16()
-    model.requires_grad_(False)
-    pieces = tokenizer(texts, truncation=True, max_length=MOST_PIECES)["input_ids"]
-    found = np.zeros((len(texts), len(LAYERS) * model.config.hidden_size))
-    for rows in np.array_split(np.argsort(list(map(len, pieces))), len(texts) // 16 + 1):
-        batch = tokenizer.pad({"input_ids": [pieces[row] for row in rows]}, return_tensors="pt")
-        layers, present = model(**batch, output_hidden_states=True).hidden_states, batch["attention_mask"][..., None]
-        found[rows] = (torch.cat([layers[at] for at in LAYERS], -1).float() * present).sum(1) / present.sum(1)
-    return found
+def lessons(answers: Matrix, usual: slice) -> Matrix:
+    """What the encoder should say of each text: the kinds, on the scale of the `usual` rows, and the subject."""
+    scores, states = np.split(answers, [len(KINDS)], axis=1)
+    scores = scores - scores[usual].mean(axis=0)
+    states = (states - states.mean(axis=0)) / (states.std(axis=0) + 1e-3)
+    subjects = states @ np.linalg.eigh(states.T @ states).eigenvectors[:, -DIMENSIONS:]
+    return np.hstack([scores / _usual_length(scores[usual]), SUBJECT_WEIGHT * subjects / _usual_length(subjects)])
 
 
 def _usual_length(rows: Matrix) -> float:
     return float(np.sqrt((rows**2).sum(axis=1).mean()))
+
+
+def _batches(pieces: list[list[int]]) -> list[list[int]]:
+    """Of texts that are about as long as each other."""
+    order = sorted(random.Random(0).sample(range(len(pieces)), len(pieces)), key=lambda row: len(pieces[row]))
+    return [order[start : start + BATCH] for start in range(0, len(order), BATCH)]
