@@ -126,6 +126,11 @@ def test_the_encoder_tells_what_an_issue_is_after(title, kind):
     assert INTENTS[encoder().encode(title)[: len(INTENTS)].argmax()] == kind
 
 
+def test_the_encoder_reads_the_first_error_of_a_log_and_no_more_of_it():
+    body = "It stops here.\n```\n[12:00:01] loading plugins\nKeyError: 'theme'\nOSError: closed\n```"
+    assert features_of("On start", body).passage.split("\n") == ["On start", "It stops here.", "KeyError: 'theme'"]
+
+
 def test_half_an_emoji_is_read(learn, rows):
     result = learn(rows(KINDS * 3), [{"title": "Crash \ud83d", "body": "\udc00"}])
     assert json.loads(result.stdout)["label"] in KINDS
