@@ -1,6 +1,7 @@
 """`triagist learn`: learn labels from one file of issues, and apply them to another."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 from unicodedata import normalize
@@ -26,13 +27,10 @@ def learn(examples: TextIO, predict: TextIO | None) -> None:
 
     Without --predict, print how well each label is learned, by cross-validation.
     """
-    rows, labels = list(read_rows(examples, "label")), []
-    spellings: dict[str, str] = {}  # "Bug" and "bug." are one label, printed as first seen
-    for row in rows:
-        label = _label(row["label"], examples.name)
-        labels.append(spellings.setdefault(normalize("NFKC", label).casefold().rstrip("."), label))
-    if not 2 <= len(spellings) <= MOST_LABELS:
-        raise UserError(f"{examples.name} needs from 2 to {MOST_LABELS} different labels, and has {len(spellings)}")
+    rows = list(read_rows(examples, "label"))
+    labels = _spelled_alike([_label(row["label"], examples.name) for row in rows])
+    if not 2 <= (count := len(set(labels))) <= MOST_LABELS:
+        raise UserError(f"{examples.name} needs from 2 to {MOST_LABELS} different labels, and has {count}")
     chooser = learn_choice(list(_features(rows)), labels)
     if predict is None:
         _print_quality(labels, chooser.held_out)
@@ -50,6 +48,16 @@ def _label(value: object, file_name: str) -> str:
     if not isinstance(value, str | int) or not str(value).strip():
         raise UserError(f'{file_name}: "label" must be one name, not {json.dumps(value)[:60]}')
     return str(value).strip()
+
+
+def _spelled_alike(labels: list[str]) -> list[str]:
+    """`Bug` and `bug.` are one label, which takes its commonest spelling."""
+    commonest: dict[str, str] = {}
+    spellings = {
+        label: commonest.setdefault(normalize("NFKC", label).casefold().rstrip("."), label)
+        for label, _ in Counter(labels).most_common()
+    }
+    return [spellings[label] for label in labels]
 
 
 def _print_quality(labels: list[str], guesses: tuple[str, ...]) -> None:

@@ -44,7 +44,7 @@ def rows(written):
 def test_it_predicts_in_order_however_the_examples_are_dealt_out(learn, rows, monkeypatch, most_examples):
     monkeypatch.setattr(choice, "MOST_EXAMPLES", most_examples)
     examples = rows(KINDS * 10)
-    examples[3]["label"] = " BUG "
+    examples[0]["label"], examples[3]["label"] = "Bug.", " BUG "
 
     answers = [json.loads(line) for line in learn(examples, rows(KINDS[::-1])).stdout.splitlines()]
 
