@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 from click.testing import CliRunner
@@ -158,9 +159,15 @@ def test_2000_issues_survive_a_kill_and_a_rate_limit(github, repo, sam, environm
     assert sum(call.method == "POST" and call.status == 200 for call in github.writes) == 1500
 
 
+@contextmanager
 def _started(repo, environment):
     command = [sys.executable, "-m", "bot", "backfill", repo.full_name, "--apply"]
-    return subprocess.Popen(command, env=os.environ | environment, stderr=subprocess.PIPE, text=True)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it, and so would its child.
+    with subprocess.Popen(command, env=os.environ | environment, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield process
+        finally:
+            process.kill()  # or a failed test waits out the hour
 
 
 def test_a_checkouts_env_file_cannot_redirect_the_users_token(github, repo, backfill, tmp_path):
